@@ -1,0 +1,35 @@
+cmake_minimum_required(VERSION 3.20)
+project(ptxstat VERSION 0.1.0 LANGUAGES C
+        DESCRIPTION "Checks CUDA kernels' memory and registers against GPU limits")
+
+set(PTXSTAT_IS_TOP_LEVEL OFF)
+if(CMAKE_SOURCE_DIR STREQUAL PROJECT_SOURCE_DIR)
+  set(PTXSTAT_IS_TOP_LEVEL ON)
+endif()
+
+option(PTXSTAT_TESTS "Build the tests, which need cmocka" OFF)
+option(PTXSTAT_SANITIZE "Build with ASan and UBSan" OFF)
+option(PTXSTAT_WERROR "Treat warnings as errors" OFF)
+
+if(PTXSTAT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+include(cmake/Dependencies.cmake)
+include(cmake/CompilerOptions.cmake)
+
+file(GLOB library_sources CONFIGURE_DEPENDS
+     src/base/*.c src/parse/*.c src/model/*.c src/check/*.c src/report/*.c)
+add_library(ptxstat_core STATIC ${library_sources})
+target_include_directories(ptxstat_core PUBLIC include)
+target_link_libraries(ptxstat_core PUBLIC ptxstat_options ptxstat_dependencies)
+
+file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(ptxstat ${program_sources})
+target_link_libraries(ptxstat PRIVATE ptxstat_core)
+ptxstat_optimise(ptxstat_core ptxstat)
+
+if(PTXSTAT_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,66 @@
+#include "ptxstat/memory.h"
+#include "ptxstat/text.h"
+
+#include <stdio.h>
+#include <string.h>
+
+void buffer_reserve(struct buffer *buffer, size_t extra)
+{
+    if (!buffer->text || buffer->length + extra >= buffer->capacity)
+        buffer->text = grow(buffer->text, buffer->length + extra + 1, &buffer->capacity, 1);
+}
+
+void buffer_append(struct buffer *buffer, struct slice slice)
+{
+    buffer_reserve(buffer, slice.length);
+    if (slice.length > 0)
+        memcpy(buffer->text + buffer->length, slice.text, slice.length);
+    buffer->length += slice.length;
+    buffer->text[buffer->length] = '\0';
+}
+
+void buffer_add(struct buffer *buffer, const char *text)
+{
+    buffer_append(buffer, slice_of(text));
+}
+
+void buffer_add_char(struct buffer *buffer, char c)
+{
+    buffer_append(buffer, (struct slice){&c, 1});
+}
+
+void buffer_vprintf(struct buffer *buffer, const char *format, va_list arguments)
+{
+    for (size_t length = 0;;) {
+        buffer_reserve(buffer, length);
+        size_t room = buffer->capacity - buffer->length;
+        va_list copy;
+        va_copy(copy, arguments);
+        length = (size_t)vsnprintf(buffer->text + buffer->length, room, format, copy);
+        va_end(copy);
+        if (length < room) {
+            buffer->length += length;
+            return;
+        }
+    }
+}
+
+void buffer_printf(struct buffer *buffer, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    buffer_vprintf(buffer, format, arguments);
+    va_end(arguments);
+}
+
+void buffer_truncate(struct buffer *buffer, size_t length)
+{
+    buffer_reserve(buffer, 0);
+    buffer->length = length;
+    buffer->text[length] = '\0';
+}
+
+struct slice buffer_slice(const struct buffer *buffer)
+{
+    return (struct slice){buffer->text ? buffer->text : "", buffer->length};
+}

@@ -1,0 +1,114 @@
+#include "ptxstat/file.h"
+#include "ptxstat/memory.h"
+
+#include <errno.h>
+#include <string.h>
+
+enum { LONGEST_SIGNATURE = 8 };
+
+#define DUMP_IT "read it with `cuobjdump -res-usage FILE | ptxstat`"
+
+static const struct signature {
+    const char *bytes;
+    const char *encoding; /* NULL for UTF-8, and for what is refused */
+    const char *refusal;
+} signatures[] = {
+    {"\xef\xbb\xbf", NULL, NULL},
+    {"\xff\xfe", "UTF-16LE", NULL},
+    {"\xfe\xff", "UTF-16BE", NULL},
+    {"\177ELF", NULL, "a binary (ELF), not a log; " DUMP_IT},
+    {"!<arch>\n", NULL, "a binary (a static library), not a log; " DUMP_IT},
+    {"\x50\xed\x55\xba", NULL, "a binary (a fatbin), not a log; " DUMP_IT},
+    {"\x1f\x8b", NULL, "a gzip file; read it with `zcat FILE | ptxstat`"},
+    {"\3757zXZ", NULL, "an xz file; read it with `xzcat FILE | ptxstat`"},
+    {"BZh91AY", NULL, "a bzip2 file; read it with `bzcat FILE | ptxstat`"},
+    {"\x28\xb5\x2f\xfd", NULL, "a zstd file; read it with `zstdcat FILE | ptxstat`"},
+    {"PK\3\4", NULL, "a zip file; read it with `unzip -p FILE | ptxstat`"},
+};
+
+static void discard(struct buffer *held, size_t length)
+{
+    memmove(held->text, held->text + length, held->length - length);
+    buffer_truncate(held, held->length - length);
+}
+
+/* A log may end in zero bytes, as NVRTC's does, but never starts with them amid its text. */
+static bool has_inner_zero(struct slice start)
+{
+    for (size_t i = 1; i < MIN(start.length, LONGEST_SIGNATURE); i++)
+        if (start.text[i - 1] == '\0' && start.text[i] != '\0')
+            return true;
+    return false;
+}
+
+static bool start(struct decoder *decoder, struct error *error)
+{
+    decoder->started = true;
+    for (const struct signature *known = signatures; known < signatures + COUNT(signatures);
+         known++) {
+        if (!slice_starts_with(buffer_slice(&decoder->held), known->bytes))
+            continue;
+        if (known->refusal)
+            return fail(error, "this is %s", known->refusal);
+        discard(&decoder->held, strlen(known->bytes));
+        if (!known->encoding)
+            return true;
+        decoder->converter = iconv_open("UTF-8", known->encoding);
+        decoder->converts = (intptr_t)decoder->converter != -1;
+        return decoder->converts || fail(error, "this system cannot read UTF-16; save it as UTF-8");
+    }
+    if (has_inner_zero(buffer_slice(&decoder->held)))
+        return fail(error, "this is a binary (" DUMP_IT "), or UTF-16 with no byte-order mark "
+                           "(save it as UTF-8)");
+    return true;
+}
+
+static bool convert_held(struct decoder *decoder, struct error *error)
+{
+    char *in = decoder->held.text;
+    size_t in_left = decoder->held.length;
+    for (int status = E2BIG; status == E2BIG;) {
+        char converted[16384], *out = converted;
+        size_t room = sizeof converted;
+        status = iconv(decoder->converter, &in, &in_left, &out, &room) == (size_t)-1 ? errno : 0;
+        if (status == EILSEQ)
+            return fail(error, "this starts as UTF-16 but is not; save it as UTF-8");
+        if (!decoder->sink(decoder->context, slice_between(converted, out), error))
+            return false;
+    }
+    discard(&decoder->held, decoder->held.length - in_left);
+    return true;
+}
+
+static bool pass_held(struct decoder *decoder, struct error *error)
+{
+    if (!decoder->started && !start(decoder, error))
+        return false;
+    if (decoder->converts)
+        return convert_held(decoder, error);
+    bool passed = decoder->sink(decoder->context, buffer_slice(&decoder->held), error);
+    buffer_truncate(&decoder->held, 0);
+    return passed;
+}
+
+bool decoder_feed(void *context, struct slice piece, struct error *error)
+{
+    struct decoder *decoder = context;
+    if (decoder->started && !decoder->converts)
+        return decoder->sink(decoder->context, piece, error);
+    buffer_append(&decoder->held, piece);
+    return (!decoder->started && decoder->held.length < LONGEST_SIGNATURE) ||
+           pass_held(decoder, error);
+}
+
+bool decoder_finish(struct decoder *decoder, struct error *error)
+{
+    return decoder->started || pass_held(decoder, error);
+}
+
+void decoder_release(struct decoder *decoder)
+{
+    if (decoder->converts)
+        iconv_close(decoder->converter);
+    free(decoder->held.text);
+}

@@ -1,0 +1,87 @@
+#include "json_input.h"
+
+#include "ptxstat/memory.h"
+
+#include <libiberty/safe-ctype.h>
+#include <string.h>
+
+static const struct {
+    const char *characters, *hint;
+} hints[] = {
+    {"/#", "JSON has no comments"},
+    {"'\xe2", "JSON needs straight double quotes"},
+    {"}]", "JSON allows no comma before a closing bracket"},
+    {"\\", "write a backslash as \\\\"},
+    {"[{", "a comma may be missing, or it is nested more than 1,000 deep"},
+};
+
+static struct slice unread(const struct json_input *input)
+{
+    return slice_between(input->at, slice_end(input->document));
+}
+
+static void skip_space(struct json_input *input)
+{
+    while (unread(input).length > 0 && ISSPACE(*input->at))
+        input->at++;
+}
+
+static const char *hint_for(char c)
+{
+    for (size_t i = 0; i < COUNT(hints); i++)
+        if (c != '\0' && strchr(hints[i].characters, c))
+            return hints[i].hint;
+    return NULL;
+}
+
+static bool fail_here(const struct json_input *input, struct error *error)
+{
+    const char *line_start = input->document.text;
+    size_t line = 1;
+    for (const char *newline;
+         (newline = memchr(line_start, '\n', (size_t)(input->at - line_start))); line++)
+        line_start = newline + 1;
+    /* cJSON stops either on the offending character or just after it. */
+    const char *hint = input->at > line_start ? hint_for(input->at[-1]) : NULL;
+    if (!hint || strchr("[]{}", input->at[-1]))
+        hint = unread(input).length > 0 ? hint_for(*input->at) : NULL;
+    if (!hint)
+        hint = slice_trimmed(unread(input)).length > 1 ? "look for a missing comma or quote"
+                                                       : "it ends too early";
+    return fail(error, "line %zu, column %zu: not valid JSON; %s", line,
+                text_width(slice_between(line_start, input->at)) + 1, hint);
+}
+
+bool json_take(struct json_input *input, char punctuation)
+{
+    skip_space(input);
+    bool found = unread(input).length > 0 && *input->at == punctuation;
+    input->at += found;
+    return found;
+}
+
+cJSON *json_take_value(struct json_input *input, size_t limit, struct error *error)
+{
+    skip_space(input);
+    const char *start = input->at, *end = start;
+    size_t length = MIN(unread(input).length, limit);
+    cJSON *value = cJSON_ParseWithLengthOpts(start, length, &end, false);
+    bool was_cut = length < unread(input).length && (size_t)(end - start) > limit / 2;
+    input->at = end;
+    if (!value && was_cut)
+        fail(error, "one of its values is larger than the limit of %zu MiB", limit >> 20);
+    else if (!value)
+        fail_here(input, error);
+    return value;
+}
+
+bool json_expect(struct json_input *input, char punctuation, struct error *error)
+{
+    return json_take(input, punctuation) || fail_here(input, error);
+}
+
+bool json_expect_end(struct json_input *input, struct error *error)
+{
+    skip_space(input);
+    return unread(input).length == 0 || fail_here(input, error);
+}

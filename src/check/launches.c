@@ -1,0 +1,59 @@
+/* The launches of a kernel: those declared in its source, and one that the settings describe. */
+#include "checker.h"
+
+bool is_declared(const struct launch *launch)
+{
+    return launch->dynamic_smem != UNKNOWN || launch->block_size != UNKNOWN || launch->opt_in;
+}
+
+bool is_meant_for(const struct launch *launch, const struct arch *gpu)
+{
+    return gpu->number == 0 || (gpu->number >= launch->lowest_arch &&
+                                (launch->highest_arch == 0 || gpu->number <= launch->highest_arch));
+}
+
+static struct launch launch_of_settings(const struct settings *settings)
+{
+    const struct setting_rule *carveout = settings->winner[SETTING_CARVEOUT];
+    return (struct launch){
+        .dynamic_smem = setting_amount(settings, SETTING_DYNAMIC_SMEM),
+        .block_size = setting_amount(settings, SETTING_BLOCK_SIZE),
+        .carveout = setting_amount(settings, SETTING_CARVEOUT),
+        .carveout_is_percent = carveout && carveout->values[SETTING_CARVEOUT].is_percent,
+        .opt_in = setting_amount(settings, SETTING_OPT_IN) == 1,
+    };
+}
+
+struct launch_list launches_on(struct checker *checker, const struct kernel *kernel,
+                               const struct settings *settings, const struct arch *gpu)
+{
+    struct launch by_settings = launch_of_settings(settings);
+    checker->launches.count = 0;
+    for (size_t i = 0; i < kernel_declared_count(kernel); i++) {
+        struct launch launch = kernel->declared[i];
+        launch.carveout = by_settings.carveout;
+        launch.carveout_is_percent = by_settings.carveout_is_percent;
+        if (launch.block_size == UNKNOWN)
+            launch.block_size = by_settings.block_size;
+        if (is_meant_for(&launch, gpu))
+            APPEND(checker->launches, launch);
+    }
+    if (checker->launches.count == 0 || is_declared(&by_settings))
+        APPEND(checker->launches, by_settings);
+    return checker->launches;
+}
+
+const struct launch *largest_launch(struct checker *checker, const struct kernel *kernel,
+                                    const struct settings *settings)
+{
+    struct launch_list launches = launches_on(checker, kernel, settings, kernel->usage->arch);
+    const struct launch *largest = launches.items;
+    FOR_EACH (const struct launch, launch, launches)
+        if (launch->dynamic_smem > largest->dynamic_smem ||
+            (launch->dynamic_smem == largest->dynamic_smem &&
+             launch->block_size > largest->block_size))
+            largest = launch;
+    return is_declared(largest)
+               ? pool_intern(checker->program->log->values, largest, sizeof *largest)
+               : NULL;
+}

@@ -1,0 +1,270 @@
+/* Pairs the kernels of two builds, in passes from the surest likeness to the loosest. Each pass
+ * files the baseline's kernels under a key, and looks the new ones up. */
+#include "checker.h"
+
+#include <string.h>
+
+enum likeness { SAME_NAME, SAME_BUT_LAMBDAS, SAME_BUT_PARAMETERS };
+
+static const struct pass {
+    enum likeness likeness;
+    bool same_figures;
+    bool shares_entries; /* one entry may stand for several files, and pair with each */
+    bool other_source;
+    const char *guess;
+} passes[] = {
+    {SAME_NAME, true, true, false, NULL},
+    {SAME_BUT_LAMBDAS, true, false, false, "its lambdas were renumbered"},
+    {SAME_NAME, false, true, false, NULL},
+    {SAME_NAME, true, false, true, NULL},
+    {SAME_NAME, false, false, true, "it moved to another file"},
+    {SAME_BUT_LAMBDAS, false, false, false, "its lambdas were renumbered"},
+    {SAME_BUT_PARAMETERS, false, false, false, "its parameters changed"},
+};
+
+/* Candidates for one kernel beyond these are not looked at, which keeps the time linear. */
+enum { MAX_CANDIDATES = 1024 };
+
+struct side {
+    struct kernel_list *entries;
+    uint32_t *name_key; /* by entry: the id of its normalised name */
+    uint32_t *pairings; /* by entry */
+};
+
+struct pairing {
+    struct side before, after;
+    struct pool *names;   /* in the forms that are compared */
+    struct pool *rebuilt; /* the file names of this build's sources */
+    struct buffer normal, loose;
+    struct pair_list pairs;
+};
+
+/* `{lambda(int)#2}`, and the `, 2u>` that ends nvcc's tag for an extended lambda. */
+static void erase_lambda_numbers(struct buffer *name)
+{
+    bool has_tags = strstr(name->text, "__nv_dl_tag") != NULL;
+    size_t kept = 0;
+    for (size_t i = 0; i < name->length; i++) {
+        name->text[kept++] = name->text[i];
+        size_t digits = name->text[i] == '#' || name->text[i] == ' '
+                            ? strspn(name->text + i + 1, "0123456789")
+                            : 0;
+        if (name->text[i] == '#' ||
+            (has_tags && strncmp(name->text + i + 1 + digits, "u>", 2) == 0))
+            i += digits;
+    }
+    buffer_truncate(name, kept);
+}
+
+static uint32_t name_key(struct pairing *pairing, const char *name, enum likeness likeness)
+{
+    normalise_name(&pairing->normal, name);
+    struct slice form = buffer_slice(&pairing->normal);
+    if (likeness != SAME_NAME) {
+        demangle_into(&pairing->loose, pairing->normal.text);
+        if (likeness == SAME_BUT_LAMBDAS)
+            erase_lambda_numbers(&pairing->loose);
+        form = buffer_slice(&pairing->loose);
+    }
+    if (likeness == SAME_BUT_PARAMETERS)
+        form = signature_of(form).qualified;
+    return pool_id(pool_intern(pairing->names, form.text, form.length));
+}
+
+static void start_side(struct pairing *pairing, struct side *side, struct kernel_list *entries)
+{
+    *side = (struct side){entries, allocate(entries->count, sizeof(uint32_t)),
+                          allocate(entries->count, sizeof(uint32_t))};
+    for (size_t i = 0; i < entries->count; i++)
+        side->name_key[i] = i > 0 && entries->items[i].name == entries->items[i - 1].name
+                                ? side->name_key[i - 1]
+                                : name_key(pairing, entries->items[i].name, SAME_NAME);
+}
+
+struct key {
+    uint32_t name;
+    int32_t target, is_function;
+    int32_t registers, smem, stack, spill;
+};
+
+static struct key key_of(struct pairing *pairing, const struct side *side, size_t index,
+                         const struct pass *pass)
+{
+    const struct kernel *kernel = &side->entries->items[index];
+    const struct usage *usage = kernel->usage;
+    struct target target = target_parse(usage->target);
+    return (struct key){
+        .name = pass->likeness == SAME_NAME ? side->name_key[index]
+                                            : name_key(pairing, kernel->name, pass->likeness),
+        .target = target.number * 256 + target.suffix,
+        .is_function = kernel->is_function,
+        .registers = pass->same_figures ? usage->registers : 0,
+        .smem = pass->same_figures ? usage->smem_user : 0,
+        .stack = pass->same_figures ? usage->stack : 0,
+        .spill = pass->same_figures ? usage_spill(usage) : 0,
+    };
+}
+
+/* How many trailing parts two paths share: builds in different folders differ at the front. */
+static size_t shared_path_parts(const char *one, const char *other)
+{
+    struct slice a = slice_of(one), b = slice_of(other);
+    for (size_t parts = 0;; parts++) {
+        struct slice a_name = slice_file_name(a), b_name = slice_file_name(b);
+        if (a_name.length != b_name.length || memcmp(a_name.text, b_name.text, a_name.length) != 0)
+            return parts;
+        if (a_name.length == a.length || b_name.length == b.length)
+            return a.length == b.length ? SIZE_MAX : parts + 1;
+        a.length -= a_name.length + 1;
+        b.length -= b_name.length + 1;
+    }
+}
+
+static size_t source_likeness(const struct kernel *one, const struct kernel *other)
+{
+    enum { MAX_SOURCES = 64 };
+    size_t best = 0;
+    if (!one->sources || !other->sources)
+        return 1;
+    for (size_t i = 0; i < MIN(kernel_source_count(one), MAX_SOURCES) && best < SIZE_MAX; i++)
+        for (size_t j = 0; j < kernel_source_count(other) && best < SIZE_MAX; j++)
+            best = MAX(best, shared_path_parts(one->sources[i], other->sources[j]));
+    return best;
+}
+
+static bool was_rebuilt(const struct pairing *pairing, const struct kernel *kernel)
+{
+    for (size_t i = 0; i < kernel_source_count(kernel); i++)
+        if (pool_find(pairing->rebuilt, slice_file_name(slice_of(kernel->sources[i]))))
+            return true;
+    return !kernel->sources || pool_count(pairing->rebuilt) == 0;
+}
+
+static bool is_open(const struct side *side, size_t index, const struct pass *pass)
+{
+    const struct kernel *kernel = &side->entries->items[index];
+    return !kernel->is_excluded &&
+           (side->pairings[index] == 0 ||
+            (pass->shares_entries && side->pairings[index] < kernel_source_count(kernel)));
+}
+
+static int64_t distance(const struct usage *one, const struct usage *other)
+{
+    size_t count;
+    const struct usage_field *fields = usage_fields(&count);
+    int64_t sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += llabs((int64_t)usage_get(one, &fields[i]) - usage_get(other, &fields[i]));
+    return sum;
+}
+
+/* The baseline's kernels under each key, as chains of indexes plus 1. */
+struct index {
+    struct pool *keys;
+    ARRAY(uint32_t) first;
+    uint32_t *next;
+};
+
+/* The likest by source, and then by figures. Returns its index plus 1, or 0. */
+static uint32_t best_candidate(const struct pairing *pairing, const struct pass *pass,
+                               const struct index *index, uint32_t *chain, size_t after_index)
+{
+    const struct kernel *after = &pairing->after.entries->items[after_index];
+    while (*chain > 0 && !is_open(&pairing->before, *chain - 1, pass))
+        *chain = index->next[*chain - 1];
+    uint32_t best = 0;
+    size_t best_likeness = 0, looked = 0;
+    int64_t best_distance = 0;
+    for (uint32_t at = *chain; at > 0 && looked++ < MAX_CANDIDATES; at = index->next[at - 1]) {
+        const struct kernel *before = &pairing->before.entries->items[at - 1];
+        if (!is_open(&pairing->before, at - 1, pass) ||
+            (pairing->before.pairings[at - 1] > 0 && pairing->after.pairings[after_index] > 0))
+            continue;
+        size_t likeness = source_likeness(before, after);
+        if (likeness == 0 &&
+            !(pass->other_source && (pass->same_figures || was_rebuilt(pairing, before))))
+            continue;
+        int64_t gap = distance(before->usage, after->usage);
+        if (best == 0 || likeness > best_likeness ||
+            (likeness == best_likeness && gap < best_distance)) {
+            best = at;
+            best_likeness = likeness;
+            best_distance = gap;
+        }
+    }
+    return best;
+}
+
+static void file_baseline(struct pairing *pairing, const struct pass *pass, struct index *index)
+{
+    for (size_t i = pairing->before.entries->count; i-- > 0;) {
+        if (!is_open(&pairing->before, i, pass))
+            continue;
+        struct key key = key_of(pairing, &pairing->before, i, pass);
+        uint32_t id = pool_id(pool_intern(index->keys, &key, sizeof key));
+        if (id == index->first.count)
+            APPEND(index->first, 0);
+        index->next[i] = index->first.items[id];
+        index->first.items[id] = (uint32_t)i + 1;
+    }
+}
+
+static void run_pass(struct pairing *pairing, const struct pass *pass)
+{
+    struct index index = {.keys = pool_create(),
+                          .next = allocate(pairing->before.entries->count, sizeof *index.next)};
+    file_baseline(pairing, pass, &index);
+    for (size_t i = 0; i < pairing->after.entries->count && index.first.count > 0; i++) {
+        if (!is_open(&pairing->after, i, pass))
+            continue;
+        struct key key = key_of(pairing, &pairing->after, i, pass);
+        const void *known = pool_find(index.keys, (struct slice){(const char *)&key, sizeof key});
+        for (uint32_t found; known && is_open(&pairing->after, i, pass) &&
+                             (found = best_candidate(pairing, pass, &index,
+                                                     &index.first.items[pool_id(known)], i));) {
+            pairing->before.pairings[found - 1]++;
+            pairing->after.pairings[i]++;
+            APPEND(pairing->pairs, (struct pair){&pairing->before.entries->items[found - 1],
+                                                 &pairing->after.entries->items[i], pass->guess});
+        }
+    }
+    pool_destroy(index.keys);
+    free(index.first.items);
+    free(index.next);
+}
+
+static bool is_left_over(const struct side *side, size_t index)
+{
+    return side->pairings[index] == 0 && !side->entries->items[index].is_excluded;
+}
+
+struct pair_list pair_with_baseline(struct checker *checker)
+{
+    struct pairing pairing = {.names = pool_create(), .rebuilt = pool_create()};
+    FOR_EACH (const struct job, job, checker->program->log->jobs)
+        if (job->source)
+            pool_text(pairing.rebuilt, slice_file_name(slice_of(job->source)));
+    start_side(&pairing, &pairing.before, &checker->baseline->program.entries);
+    start_side(&pairing, &pairing.after, &checker->program->entries);
+    for (size_t i = 0; i < COUNT(passes); i++)
+        run_pass(&pairing, &passes[i]);
+
+    for (size_t i = 0; i < pairing.after.entries->count; i++)
+        if (is_left_over(&pairing.after, i))
+            APPEND(pairing.pairs, (struct pair){.after = &pairing.after.entries->items[i]});
+    for (size_t i = 0; i < pairing.before.entries->count; i++) {
+        struct kernel *before = &pairing.before.entries->items[i];
+        if (is_left_over(&pairing.before, i) && was_rebuilt(&pairing, before) &&
+            pairing.after.entries->count > 0)
+            APPEND(pairing.pairs, (struct pair){.before = before});
+        else if (is_left_over(&pairing.before, i) && !before->is_function)
+            checker->outcome->summary.not_rebuilt++;
+    }
+    void *owned[] = {pairing.before.name_key, pairing.before.pairings, pairing.after.name_key,
+                     pairing.after.pairings,  pairing.normal.text,     pairing.loose.text};
+    for (size_t i = 0; i < COUNT(owned); i++)
+        free(owned[i]);
+    pool_destroy(pairing.names);
+    pool_destroy(pairing.rebuilt);
+    return pairing.pairs;
+}

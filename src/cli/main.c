@@ -1,0 +1,154 @@
+#include "inputs.h"
+#include "outputs.h"
+#include "ptxstat/file.h"
+#include "recorder.h"
+
+#include <signal.h>
+#include <string.h>
+#include <unistd.h>
+
+#define CONFIG_NAME "ptxstat.json"
+
+static int complain(const struct error *error)
+{
+    fprintf(stderr, "ptxstat: %s\n", error->text);
+    return EXIT_UNUSABLE;
+}
+
+/* Leaves the path empty if neither the folder nor any above it has one. */
+static void find_config(struct buffer *path, const char *folder)
+{
+    for (const char *end = strchr(folder, '\0'); end;
+         end = memrchr(folder, '/', (size_t)(end - folder))) {
+        buffer_printf(path, "%.*s/" CONFIG_NAME, (int)(end - folder), folder);
+        if (access(path->text, F_OK) == 0)
+            return;
+        buffer_truncate(path, 0);
+    }
+}
+
+static bool load_config(struct options *options, const char *folder, struct error *error)
+{
+    struct buffer path = {0};
+    if (options->config)
+        buffer_add(&path, options->config);
+    else if (!options->no_config && folder)
+        find_config(&path, folder);
+    const char *shown = path.text;
+    if (path.length > 0 && !options->config && is_same_file(path.text, CONFIG_NAME))
+        shown = CONFIG_NAME;
+    bool ok = path.length == 0 || config_read(&options->policy, shown, error);
+    FOR_EACH (const struct report_file, report, options->reports)
+        if (ok && path.length > 0 && is_same_file(path.text, report->path))
+            ok = fail(
+                error,
+                "%s: a report would overwrite this configuration; give the report another name",
+                shown);
+    free(path.text);
+    return ok;
+}
+
+static int check_log(struct log *log, const struct options *options,
+                     const struct assumptions *assumptions, struct baseline *baseline)
+{
+    struct program program;
+    struct outcome outcome;
+    struct error error;
+    program_build(&program, log, assumptions);
+    check_program(&outcome, &program, &options->policy, baseline);
+    int status = (int)outcome.summary.exit_status;
+    if (outcome.unusable.text[0] != '\0')
+        complain(&outcome.unusable);
+    if (!write_reports(&outcome, options, &error))
+        status = complain(&error);
+    outcome_release(&outcome);
+    program_release(&program);
+    return status;
+}
+
+/* The configuration and the baseline are read first, so that a slip in them costs no build. */
+static int check(struct options *options)
+{
+    char *folder = getcwd(NULL, 0);
+    struct number_text target = target_text(options->target);
+    struct assumptions assumptions = {options->target.number > 0 ? target.text : NULL, folder,
+                                      options->rdc};
+    struct baseline baseline = {0};
+    struct log *log = log_create();
+    struct error error;
+    bool ok =
+        load_config(options, folder, &error) &&
+        (!options->baseline || baseline_read(&baseline, options->baseline, &assumptions, &error)) &&
+        read_inputs(log, options, &error);
+    if (!ok)
+        log_destroy(log);
+    int status = ok ? check_log(log, options, &assumptions, options->baseline ? &baseline : NULL)
+                    : complain(&error);
+    baseline_release(&baseline);
+    free(folder);
+    return status;
+}
+
+static void explain(const struct options *options, const struct style *style)
+{
+    bool all = options->explained == RULE_COUNT;
+    for (enum rule rule = all ? 0 : options->explained;
+         rule < (all ? RULE_COUNT : options->explained + 1); rule++) {
+        fputs(all && rule > 0 ? "\n" : "", stdout);
+        if (strcmp(options->format->name, "markdown") == 0)
+            write_explanation_markdown(stdout, rule);
+        else
+            write_explanation(stdout, rule, style);
+    }
+}
+
+static int act(struct options *options)
+{
+    struct style style = style_of_standard_output(options);
+    struct error error;
+    int status = EXIT_PASSED;
+    switch (options->action) {
+    case ACTION_CHECK:
+        if (options->command || options->inputs.count > 0 || !isatty(STDIN_FILENO))
+            return check(options);
+        write_short_usage(stderr);
+        return EXIT_UNUSABLE;
+    case ACTION_RECORD:
+        return record_command(options->command, &status, &error) ? status : complain(&error);
+    case ACTION_LIMITS:
+        if (strcmp(options->format->name, "json") == 0)
+            write_limits_json(stdout);
+        else
+            write_limits(stdout, &style);
+        break;
+    case ACTION_EXPLAIN:
+        explain(options, &style);
+        break;
+    case ACTION_HELP:
+        write_help(stdout);
+        break;
+    case ACTION_VERSION:
+        puts("ptxstat " PTXSTAT_VERSION);
+        break;
+    }
+    return status;
+}
+
+int main(int argc, char **argv)
+{
+    /* A failed write must end in a message or the verdict's status, not in a signal. */
+    signal(SIGPIPE, SIG_IGN);
+    signal(SIGXFSZ, SIG_IGN);
+    char output_buffer[OUTPUT_BUFFER_SIZE];
+    setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
+
+    struct options options = {0};
+    struct error error;
+    int status =
+        options_parse(&options, argv + (argc > 0), &error) ? act(&options) : complain(&error);
+    options_release(&options);
+    if (!flush_standard_output(&error))
+        status = complain(&error);
+    fclose(stdout);
+    return status;
+}

@@ -1,0 +1,170 @@
+#include "option_table.h"
+
+#include <string.h>
+#include <strings.h>
+
+static bool set_format(struct options *options, const char *value, struct error *error)
+{
+    options->format = format_named(value, error);
+    return options->format != NULL;
+}
+
+static bool add_report(struct options *options, const char *value, struct error *error)
+{
+    const char *equals = strchr(value, '=');
+    if (!equals || equals[1] == '\0')
+        return fail(error, "expected FORMAT=FILE, such as json=kernels.json");
+    char *name = allocated(strndup(value, (size_t)(equals - value)));
+    struct report_file report = {format_named(name, error), equals + 1};
+    free(name);
+    FOR_EACH (const struct report_file, other, options->reports)
+        if (strcmp(other->path, report.path) == 0)
+            return fail(error, "two reports go to %s; give each a file of its own", report.path);
+    if (report.format)
+        APPEND(options->reports, report);
+    return report.format != NULL;
+}
+
+static bool add_pattern(struct pattern_list *patterns, const char *value, struct error *error)
+{
+    struct pattern *pattern = pattern_compile(value, error);
+    if (pattern)
+        APPEND(*patterns, pattern);
+    return pattern != NULL;
+}
+
+static bool add_only(struct options *options, const char *value, struct error *error)
+{
+    return add_pattern(&options->policy.only, value, error);
+}
+
+static bool add_exclude(struct options *options, const char *value, struct error *error)
+{
+    return add_pattern(&options->policy.exclude, value, error);
+}
+
+static bool start_rule(struct options *options, const char *value, struct error *error)
+{
+    APPEND(options->policy.rules, (struct setting_rule){.pattern = pattern_compile(value, error)});
+    return LAST(options->policy.rules).pattern != NULL;
+}
+
+static bool fail_on_target(const char *value, struct error *error)
+{
+    return fail(error, "\"%.60s\" is not a known target; write it like sm_86, and see --limits",
+                value);
+}
+
+static bool set_arch(struct options *options, const char *value, struct error *error)
+{
+    options->target = target_parse_typed(value);
+    return arch_numbered(options->target.number) || arch_is_future(options->target.number) ||
+           fail_on_target(value, error);
+}
+
+static bool add_gpus(struct options *options, const char *value, struct error *error)
+{
+    char *list = allocated(strdup(value)), *place, *name = strtok_r(list, ",; ", &place);
+    bool ok = name || fail_on_target(value, error);
+    for (; name && ok; name = strtok_r(NULL, ",; ", &place)) {
+        const struct arch *gpu = arch_numbered(target_parse_typed(name).number);
+        ok = gpu || fail_on_target(name, error);
+        if (ok && !policy_names_gpu(&options->policy, gpu))
+            APPEND(options->policy.gpus, gpu);
+    }
+    free(list);
+    return ok;
+}
+
+static bool set_once(const char **path, const char *value, struct error *error)
+{
+    bool is_first = *path == NULL;
+    *path = value;
+    return is_first || fail(error, "it is given twice, and takes one file");
+}
+
+static bool set_baseline(struct options *options, const char *value, struct error *error)
+{
+    return set_once(&options->baseline, value, error);
+}
+
+static bool set_config(struct options *options, const char *value, struct error *error)
+{
+    return set_once(&options->config, value, error);
+}
+
+static bool set_sort(struct options *options, const char *value, struct error *error)
+{
+    options->sort = sort_key_named(value, error);
+    return options->sort != NULL;
+}
+
+static bool set_color(struct options *options, const char *value, struct error *error)
+{
+    static const char *const choices[] = {"auto", "always", "never"};
+    for (options->color = COLOR_AUTO; options->color <= COLOR_NEVER; options->color++)
+        if (strcasecmp(value, choices[options->color]) == 0)
+            return true;
+    return fail(error, "choose from auto, always and never");
+}
+
+static bool set_explained(struct options *options, const char *value, struct error *error)
+{
+    const char *nearest = NULL;
+    options->action = ACTION_EXPLAIN;
+    for (options->explained = 0; options->explained < RULE_COUNT; options->explained++) {
+        if (strcasecmp(value, rule_info(options->explained)->name) == 0)
+            return true;
+        nearest = nearer_word(value, nearest, rule_info(options->explained)->name);
+    }
+    return strcasecmp(value, "all") == 0 ||
+           fail(error, "\"%.60s\" is not a rule; did you mean %s? `--explain all` shows every rule",
+                value, nearest);
+}
+
+#define FLAG(member) .flag = offsetof(struct options, member)
+
+static const struct option_info table[] = {
+    {"--arch", "sm_XX", GROUP_INPUT, set_arch, .help = "the target, for records that name none"},
+    {"--rdc", NULL, GROUP_INPUT, FLAG(rdc),
+     .help = "the code is relocatable, for a pipe that cannot show it"},
+    {"--tee", NULL, GROUP_INPUT, FLAG(tee),
+     .help = "show the input's other lines on standard error"},
+    {"--only", "REGEX", GROUP_INPUT, add_only,
+     .help = "look only at matching kernels; takes a kernel's id too"},
+    {"--exclude", "REGEX", GROUP_INPUT, add_exclude, .help = "leave matching kernels out"},
+    {"--allow-empty", NULL, GROUP_INPUT, FLAG(policy.allow_empty),
+     .help = "pass even with no kernels"},
+    {"--run-on", "sm_XX,...", GROUP_CHECK, add_gpus,
+     .help = "also check each kernel against these GPUs"},
+    {"--baseline", "FILE", GROUP_CHECK, set_baseline,
+     .help = "compare with an earlier JSON report or log"},
+    {"--strict", NULL, GROUP_CHECK, FLAG(policy.strict), .help = "warnings fail too"},
+    {"--config", "FILE", GROUP_CHECK, set_config,
+     .help = "settings; default: the nearest ptxstat.json"},
+    {"--no-config", NULL, GROUP_CHECK, FLAG(no_config), .help = "do not look for a ptxstat.json"},
+    {"--for", "REGEX", GROUP_CHECK, start_rule,
+     .help = "the settings after it apply to matching kernels only"},
+    {"--format", "FORMAT", GROUP_OUTPUT, set_format,
+     .help = "table, json, markdown, github, junit, sarif or html"},
+    {"--report", "FORMAT=FILE", GROUP_OUTPUT, add_report,
+     .help = "also write that format to a file; repeatable"},
+    {"--all", NULL, GROUP_OUTPUT, FLAG(show_all), .help = "list every kernel, finding and change"},
+    {"--sort", "KEY", GROUP_OUTPUT, set_sort,
+     .help =
+         "list every kernel by limit, name, smem, headroom, registers, stack, spill or occupancy"},
+    {"--color", "WHEN", GROUP_OUTPUT, set_color, .help = "auto, always or never"},
+    {"--record", NULL, GROUP_OTHER, .action = ACTION_RECORD,
+     .help = "run COMMAND, and keep its figures beside its output"},
+    {"--limits", NULL, GROUP_OTHER, .action = ACTION_LIMITS,
+     .help = "print each architecture's limits"},
+    {"--explain", "RULE", GROUP_OTHER, set_explained, .help = "explain a rule, or all"},
+    {"--help", NULL, GROUP_OTHER, .action = ACTION_HELP, .help = "print this help"},
+    {"--version", NULL, GROUP_OTHER, .action = ACTION_VERSION, .help = "print the version"},
+};
+
+const struct option_info *option_table(size_t *count)
+{
+    *count = COUNT(table);
+    return table;
+}

@@ -1,0 +1,22 @@
+/* One table defines the options that are not settings, for parsing and for --help. */
+#ifndef PTXSTAT_OPTION_TABLE_H
+#define PTXSTAT_OPTION_TABLE_H
+
+#include "options.h"
+
+enum option_group { GROUP_INPUT, GROUP_CHECK, GROUP_OUTPUT, GROUP_OTHER, GROUP_COUNT };
+
+struct option_info {
+    const char *name;
+    const char *placeholder; /* NULL if it takes no value */
+    enum option_group group;
+    /* One of the three says what it does. */
+    bool (*apply)(struct options *options, const char *value, struct error *error);
+    size_t flag; /* the offset of a bool in `struct options` */
+    enum action action;
+    const char *help;
+};
+
+const struct option_info *option_table(size_t *count);
+
+#endif

@@ -1,0 +1,44 @@
+/* The command line. */
+#ifndef PTXSTAT_OPTIONS_H
+#define PTXSTAT_OPTIONS_H
+
+#include "ptxstat/report.h"
+
+enum action {
+    ACTION_CHECK,
+    ACTION_RECORD,
+    ACTION_LIMITS,
+    ACTION_EXPLAIN,
+    ACTION_HELP,
+    ACTION_VERSION
+};
+enum color_choice { COLOR_AUTO, COLOR_ALWAYS, COLOR_NEVER };
+
+struct report_file {
+    const struct format *format;
+    const char *path;
+};
+
+/* Starts zeroed, and needs options_release() even after a failure. Strings point into argv. */
+struct options {
+    enum action action;
+    struct policy policy;
+    ARRAY(const char *) inputs;
+    char **command; /* ends in NULL; NULL if there is none */
+    const struct format *format;
+    ARRAY(struct report_file) reports;
+    const char *baseline, *config;
+    struct target target;
+    enum rule explained; /* RULE_COUNT for all */
+    const struct sort_key *sort;
+    enum color_choice color;
+    bool rdc, tee, show_all, no_config;
+};
+
+bool options_parse(struct options *options, char **arguments, struct error *error);
+void options_release(struct options *options);
+
+void write_help(FILE *out);
+void write_short_usage(FILE *out);
+
+#endif

@@ -1,0 +1,108 @@
+#include "outputs.h"
+
+#include "ptxstat/file.h"
+
+#include <errno.h>
+#include <poll.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { DEFAULT_WIDTH = 100, LEAST_WIDTH = 40, MOST_WIDTH = 1000 };
+
+static struct style plain_style(const struct options *options)
+{
+    bool has_log = options->inputs.count > 0 && strcmp(options->inputs.items[0], "-") != 0;
+    return (struct style){
+        .width = DEFAULT_WIDTH,
+        .show_all = options->show_all,
+        .is_narrowed = options->policy.only.count > 0,
+        .sort = options->sort,
+        .input_name = has_log ? options->inputs.items[0] : "build.log",
+    };
+}
+
+static bool is_set(const char *variable)
+{
+    const char *value = getenv(variable);
+    return value && value[0] != '\0';
+}
+
+struct style style_of_standard_output(const struct options *options)
+{
+    struct style style = plain_style(options);
+    struct winsize window;
+    bool is_terminal = ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0;
+    const char *columns = getenv("COLUMNS"), *term = getenv("TERM");
+    size_t width = columns ? strtoul(columns, NULL, 10) : 0;
+    if (width == 0 && is_terminal)
+        width = window.ws_col;
+    if (width > 0)
+        style.width = MIN(MAX(width, LEAST_WIDTH), MOST_WIDTH);
+    bool wants_color = is_terminal && !is_set("NO_COLOR") && !(term && strcmp(term, "dumb") == 0);
+    style.color = options->color == COLOR_AUTO ? wants_color : options->color == COLOR_ALWAYS;
+    return style;
+}
+
+/* A partial report in its place would make the next build's old spills look new. */
+static const char *reason_to_keep_baseline(const struct outcome *outcome)
+{
+    FOR_EACH (const struct finding, finding, outcome->findings)
+        if (finding->rule == RULE_COMPILE_ERROR || finding->rule == RULE_INCOMPLETE_LOG)
+            return "the build did not finish";
+    if (outcome->summary.kernels == 0)
+        return "this run found no kernels";
+    return outcome->summary.not_rebuilt > 0 ? "this run did not rebuild all of its sources" : NULL;
+}
+
+static bool write_report_file(struct report *report, const struct report_file *file,
+                              const struct style *style, struct error *error)
+{
+    struct replacement replacement;
+    if (!replacement_open(&replacement, file->path, error))
+        return false;
+    char *buffer = allocate(1, OUTPUT_BUFFER_SIZE);
+    setvbuf(replacement.stream, buffer, _IOFBF, OUTPUT_BUFFER_SIZE);
+    file->format->write(replacement.stream, report, style);
+    bool ok = replacement_commit(&replacement, error);
+    free(buffer);
+    return ok;
+}
+
+bool write_reports(const struct outcome *outcome, const struct options *options,
+                   struct error *error)
+{
+    struct report *report = report_create(outcome);
+    struct style style = plain_style(options);
+    bool ok = true;
+    FOR_EACH (const struct report_file, file, options->reports) {
+        const char *reason = options->baseline && is_same_file(file->path, options->baseline)
+                                 ? reason_to_keep_baseline(outcome)
+                                 : NULL;
+        if (reason)
+            fprintf(stderr,
+                    "ptxstat: kept the baseline as it was, since %s; to replace it anyway, leave "
+                    "out --baseline\n",
+                    reason);
+        else
+            ok = write_report_file(report, file, &style, error) && ok;
+    }
+    style = style_of_standard_output(options);
+    /* The table would only repeat the line on standard error. */
+    bool has_nothing = outcome->summary.exit_status == EXIT_UNUSABLE &&
+                       outcome->summary.kernels + outcome->findings.count == 0;
+    if (!has_nothing || strcmp(options->format->name, "table") != 0)
+        options->format->write(stdout, report, &style);
+    report_destroy(report);
+    return ok;
+}
+
+bool flush_standard_output(struct error *error)
+{
+    if (fflush(stdout) == 0 && !ferror(stdout))
+        return true;
+    int cause = errno;
+    struct pollfd output = {STDOUT_FILENO, POLLOUT, 0};
+    bool reader_has_gone = poll(&output, 1, 0) > 0 && (output.revents & (POLLERR | POLLHUP));
+    return reader_has_gone || fail(error, "cannot write to standard output: %s", strerror(cause));
+}

@@ -1,0 +1,16 @@
+/* Where reports go, and how they look there. */
+#ifndef PTXSTAT_OUTPUTS_H
+#define PTXSTAT_OUTPUTS_H
+
+#include "options.h"
+
+enum { OUTPUT_BUFFER_SIZE = 64 << 10 };
+
+struct style style_of_standard_output(const struct options *options);
+/* Writes every report, even after one has failed. */
+bool write_reports(const struct outcome *outcome, const struct options *options,
+                   struct error *error);
+/* A reader that has gone away, such as `head`, is no failure. */
+bool flush_standard_output(struct error *error);
+
+#endif

@@ -1,0 +1,67 @@
+/* Decides for each run of ptxas whether its code is relocatable, and whether the log holds its
+ * link. A kernel that such a link does not list was dropped; with no link it is unlinked. */
+#include "builder.h"
+
+struct product_facts {
+    bool has_device_link, has_verbose_link;
+};
+
+static struct product_facts *survey_products(const struct log *log)
+{
+    struct product_facts *products = allocate(pool_count(log->labels), sizeof *products);
+    bool any_doubtful_link_spoke = false;
+    FOR_EACH (const struct job, job, log->jobs)
+        any_doubtful_link_spoke |= job->doubtful && job->link_end > 0;
+    FOR_EACH (const struct job, job, log->jobs) {
+        if (!job->product || !job->is_device_link)
+            continue;
+        products[pool_id(job->product)].has_device_link = true;
+        products[pool_id(job->product)].has_verbose_link |=
+            job->doubtful ? any_doubtful_link_spoke : job->link_end > 0;
+    }
+    FOR_EACH (const struct link_input, input, log->link_inputs) {
+        const struct job *link = &log->jobs.items[input->job];
+        products[pool_id(input->product)].has_verbose_link |=
+            link->doubtful ? any_doubtful_link_spoke : link->link_end > 0;
+    }
+    return products;
+}
+
+/* A doubtful job's runs may be those of any other, so it counts as linked only if all are. */
+static bool all_doubtful_compiles_are_linked(const struct log *log,
+                                             const struct product_facts *products)
+{
+    FOR_EACH (const struct job, job, log->jobs)
+        if (job->doubtful && job->expected_runs > 0 && job->code == CODE_RELOCATABLE &&
+            job->link_end == 0 &&
+            !(job->product && products[pool_id(job->product)].has_verbose_link))
+            return false;
+    return true;
+}
+
+void find_unlinked_runs(struct builder *builder)
+{
+    const struct log *log = builder->log;
+    struct product_facts *products = survey_products(log);
+    bool doubtful_are_linked = all_doubtful_compiles_are_linked(log, products);
+    for (size_t i = 0; i < log->runs.count; i++) {
+        const struct run *run = &log->runs.items[i];
+        const struct job *job = &log->jobs.items[run->job];
+        struct run_facts *facts = &builder->run_facts[i];
+        struct product_facts product = job->product && !job->doubtful
+                                           ? products[pool_id(job->product)]
+                                           : (struct product_facts){0};
+        if (run->tool != TOOL_PTXAS) {
+            facts->relocatable = run->relocatable;
+            continue;
+        }
+        facts->relocatable = builder->assumptions->relocatable || job->code == CODE_RELOCATABLE ||
+                             (job->code == CODE_UNKNOWN && product.has_device_link) ||
+                             (facts->has_linked_kernel && !run->tangled);
+        facts->link_is_in_log =
+            facts->has_linked_kernel || product.has_verbose_link ||
+            (job->doubtful ? doubtful_are_linked && job->code == CODE_RELOCATABLE
+                           : job->link_end > i);
+    }
+    free(products);
+}

@@ -1,0 +1,102 @@
+/* Shortens a demangled name to what tells one kernel from another. */
+#include "ptxstat/memory.h"
+#include "ptxstat/names.h"
+
+#include <libiberty/safe-ctype.h>
+#include <string.h>
+
+/* Entry points that only run their one template argument. */
+static const char *const wrappers[] = {"device_kernel",
+                                       "Kernel",
+                                       "Kernel2",
+                                       "kernel",
+                                       "static_kernel",
+                                       "_kernel_agent",
+                                       "cuda_parallel_launch_local_memory",
+                                       "cuda_parallel_launch_constant_memory"};
+
+static bool is_wrapper(const struct signature *parts)
+{
+    struct slice list = parts->arguments, first;
+    if (!take_list_item(&list, &first) || list.length > 0 || !memchr(first.text, ':', first.length))
+        return false;
+    for (size_t i = 0; i < COUNT(wrappers); i++)
+        if (slice_equals(parts->base, wrappers[i]))
+            return true;
+    return false;
+}
+
+/* Takes back the `ns`, `Outer<int>` or `(anonymous namespace)` that stands before a `::`. A
+ * function stays, as it is all that names a lambda. */
+static bool drop_scope(struct buffer *text, size_t start)
+{
+    struct slice written = {text->text + start, text->length - start};
+    size_t length = written.length;
+    if (slice_ends_with(written, "(anonymous namespace)"))
+        length -= strlen("(anonymous namespace)");
+    else if (!slice_ends_with(written, ")") && !slice_ends_with(written, ">"))
+        while (length > 0 && ISIDNUM(written.text[length - 1]))
+            length--;
+    buffer_truncate(text, start + length);
+    return length < written.length;
+}
+
+/* The length of a cast such as `(ns::Layout)` before a number at `at`, or 0. */
+static size_t cast_length(const char *at, const char *end)
+{
+    const char *close = at + 1;
+    while (close < end && (ISIDNUM(*close) || *close == ':' || *close == ' '))
+        close++;
+    return *at == '(' && end - close > 1 && *close == ')' && (ISDIGIT(close[1]) || close[1] == '-')
+               ? (size_t)(close + 1 - at)
+               : 0;
+}
+
+static void append_simplified(struct buffer *text, struct slice name)
+{
+    size_t start = text->length;
+    buffer_add(text, "");
+    for (const char *at = name.text, *end = slice_end(name); at < end;) {
+        const char *next = at + 1;
+        if (ISIDNUM(*at)) {
+            while (next < end && (ISDIGIT(*at) ? ISDIGIT(*next) : ISIDNUM(*next)))
+                next++;
+            buffer_append(text, slice_between(at, next));
+            while (ISDIGIT(*at) && next < end && (*next == 'u' || *next == 'l')) /* as in 4ull */
+                next++;
+        } else if (*at == ':' && next < end && *next == ':') {
+            if (!drop_scope(text, start))
+                buffer_add(text, "::");
+            next++;
+        } else if (*at == '(' && cast_length(at, end) > 0) {
+            next = at + cast_length(at, end);
+        } else if (*at != ' ' || next == end || *next != '>') {
+            buffer_add_char(text, *at);
+        }
+        at = next;
+    }
+}
+
+void append_short_name(struct buffer *text, struct slice demangled)
+{
+    struct signature parts = signature_of(demangled);
+    if (demangled.length == 0)
+        buffer_add(text, "(unnamed kernel)");
+    else if (!parts.has_parameters)
+        buffer_append(text, demangled);
+    else
+        append_simplified(text, is_wrapper(&parts) ? parts.arguments : parts.qualified);
+}
+
+void append_label(struct buffer *text, struct demangler *demangler, const char *name, size_t width)
+{
+    struct slice whole = without_void(demangle(demangler, name));
+    if (whole.length > 0 && whole.length <= width) {
+        buffer_append(text, whole);
+        return;
+    }
+    struct buffer shorter = {0};
+    append_short_name(&shorter, whole);
+    buffer_append_clipped(text, buffer_slice(&shorter), width);
+    free(shorter.text);
+}

@@ -1,0 +1,87 @@
+/* Holds a block's shared memory against its limits. */
+#include "ptxstat/launch_limits.h"
+
+struct placement placement_of(const struct kernel *kernel)
+{
+    return (struct placement){kernel->usage, kernel->usage->arch,
+                              kernel->launch ? *kernel->launch : NO_LAUNCH};
+}
+
+static int64_t static_smem(const struct placement *placement)
+{
+    return (int64_t)placement->usage->smem_user + arch_smem_overhead(placement->gpu);
+}
+
+int64_t smem_needed(const struct placement *placement)
+{
+    if (placement->usage->smem_user == UNKNOWN)
+        return UNKNOWN;
+    return static_smem(placement) + MAX(placement->launch.dynamic_smem, 0);
+}
+
+/* The driver opts in by itself for a kernel whose static memory is above the default. */
+int64_t smem_limit(const struct placement *placement)
+{
+    const struct arch *gpu = placement->gpu;
+    return placement->launch.opt_in || static_smem(placement) > gpu->smem_default
+               ? gpu->smem_opt_in
+               : gpu->smem_default;
+}
+
+static int64_t headroom(int64_t needed, int64_t limit)
+{
+    return needed == UNKNOWN || limit == UNKNOWN ? NO_HEADROOM : limit - needed;
+}
+
+struct smem_split smem_split_of(const struct kernel *kernel)
+{
+    struct placement placement = placement_of(kernel);
+    const struct arch *gpu = placement.gpu;
+    struct smem_split split = {
+        .user = kernel->usage->smem_user,
+        .system = gpu->smem_system,
+        .dynamic = placement.launch.dynamic_smem,
+        .needed = smem_needed(&placement),
+        .limit = smem_limit(&placement),
+    };
+    /* With the era unknown, so is the opt-in size: the table holds only its upper bound. */
+    int64_t opt_in_limit = split.system == UNKNOWN ? UNKNOWN : gpu->smem_opt_in;
+    if (split.limit != gpu->smem_default)
+        split.limit = opt_in_limit;
+    /* No opt-in rescues what does not compile. */
+    if (kernel_was_refused(kernel, DIAGNOSTIC_SMEM) &&
+        (split.limit == UNKNOWN || static_smem(&placement) <= split.limit))
+        split.limit = opt_in_limit = gpu->smem_default;
+    split.total = split.user == UNKNOWN || split.system == UNKNOWN
+                      ? UNKNOWN
+                      : split.user + split.system + MAX(split.dynamic, 0);
+    split.headroom = headroom(split.needed, split.limit);
+    split.headroom_opt_in = headroom(split.needed, opt_in_limit);
+    return split;
+}
+
+enum fit smem_fit(const struct placement *placement)
+{
+    int64_t needed = smem_needed(placement);
+    if (needed == UNKNOWN)
+        return FIT_UNKNOWN;
+    if (needed <= placement->gpu->smem_default)
+        return FIT_YES;
+    if (placement->gpu->smem_opt_in == UNKNOWN || needed <= placement->gpu->smem_opt_in)
+        return FIT_WITH_OPT_IN;
+    return FIT_NEVER;
+}
+
+const struct arch *first_arch_that_fits(const struct placement *placement)
+{
+    size_t count;
+    const struct arch *table = arch_table(&count);
+    struct placement elsewhere = *placement;
+    for (elsewhere.gpu = table; elsewhere.gpu < table + count; elsewhere.gpu++) {
+        enum fit fit = smem_fit(&elsewhere);
+        if (elsewhere.gpu->number > placement->gpu->number && !elsewhere.gpu->is_tegra &&
+            (fit == FIT_YES || fit == FIT_WITH_OPT_IN))
+            return elsewhere.gpu;
+    }
+    return NULL;
+}

@@ -1,0 +1,56 @@
+#include "clean.h"
+
+#include <stdbool.h>
+#include <string.h>
+
+enum { ESCAPE = 0x1b };
+
+static void replace_byte(char *text, const char *end, char from, char to)
+{
+    while ((text = memchr(text, from, (size_t)(end - text))))
+        *text++ = to;
+}
+
+static void replace_no_break_spaces(char *text, const char *end)
+{
+    while ((text = memchr(text, '\xc2', (size_t)(end - text))) && ++text < end)
+        if (*text == '\xa0')
+            text[-1] = text[0] = ' ';
+}
+
+/* ECMA-48: a control sequence, a control string, or a short escape. None spans lines. */
+static char *end_of_escape(char *at, const char *end)
+{
+    if (++at < end && *at == ']') {
+        while (at < end && *at != '\a' && *at != ESCAPE && *at != '\n')
+            at++;
+        return at + (at < end && *at == '\a');
+    }
+    bool is_sequence = at < end && *at == '[';
+    for (at += is_sequence; at < end && *at >= ' ' && *at < (is_sequence ? '@' : '0');)
+        at++;
+    return at + (at < end && *at >= '0' && *at <= '~');
+}
+
+static size_t remove_escapes(char *text, const char *end)
+{
+    char *out = memchr(text, ESCAPE, (size_t)(end - text));
+    if (!out)
+        return (size_t)(end - text);
+    for (char *escape = out; escape;) {
+        char *plain = end_of_escape(escape, end);
+        escape = memchr(plain, ESCAPE, (size_t)(end - plain));
+        size_t length = (size_t)((escape ? escape : end) - plain);
+        memmove(out, plain, length);
+        out += length;
+    }
+    return (size_t)(out - text);
+}
+
+size_t clean_lines(char *text, size_t length)
+{
+    replace_byte(text, text + length, '\r', '\n');
+    replace_byte(text, text + length, '\0', ' ');
+    replace_no_break_spaces(text, text + length);
+    return remove_escapes(text, text + length);
+}

@@ -1,0 +1,11 @@
+#ifndef PTXSTAT_CLEAN_H
+#define PTXSTAT_CLEAN_H
+
+#include <stddef.h>
+
+/* Removes, in place, what terminals and editors add to whole lines: escape sequences go, a
+ * carriage return becomes a newline, and zero bytes and no-break spaces become spaces.
+ * Returns the new length. */
+size_t clean_lines(char *text, size_t length);
+
+#endif

@@ -1,0 +1,19 @@
+/* What the arguments of nvcc, ptxas or nvlink say about the output that follows them. */
+#ifndef PTXSTAT_COMMAND_H
+#define PTXSTAT_COMMAND_H
+
+#include "lexer.h"
+#include "ptxstat/log.h"
+
+struct command {
+    ARRAY(struct slice) sources;
+    ARRAY(struct slice) link_inputs; /* objects and static libraries */
+    ARRAY(struct slice) targets;     /* distinct, such as sm_90a */
+    struct slice output;
+    bool has_options, all_sources_are_cuda, relocatable, compiles_only, is_device_link;
+};
+
+void command_parse(struct command *command, struct lexer arguments, enum tool tool);
+void command_release(struct command *command);
+
+#endif

@@ -1,0 +1,85 @@
+/* Keeps errors, warnings and notes, each with its place among the records. */
+#include "grammar.h"
+#include "parser.h"
+#include "ptxstat/reader.h"
+
+enum { LONGEST_QUOTE = 300 };
+
+static struct diagnostic *add_diagnostic(struct log *log, enum diagnostic_kind kind, bool is_error,
+                                         const char *text)
+{
+    APPEND(log->diagnostics, (struct diagnostic){
+                                 .kind = kind,
+                                 .tool = TOOL_BUILD,
+                                 .is_error = is_error,
+                                 .text = text,
+                                 .used = UNKNOWN,
+                                 .limit = UNKNOWN,
+                                 .system = UNKNOWN,
+                                 .next_record = (uint32_t)log->records.count,
+                                 .next_run = (uint32_t)log->runs.count,
+                                 .job = (uint32_t)log->jobs.count - 1,
+                             });
+    return &LAST(log->diagnostics);
+}
+
+static const char *keep_quote(struct log *log, struct slice text)
+{
+    struct buffer quote = {0};
+    buffer_append_clipped(&quote, slice_trimmed(text), LONGEST_QUOTE);
+    const char *kept = pool_text(log->labels, buffer_slice(&quote));
+    free(quote.text);
+    return kept;
+}
+
+static int64_t plausible(int64_t number)
+{
+    return number > INT64_MAX / 4 ? UNKNOWN : number;
+}
+
+bool toolchain_diagnostic(struct parser *parser, struct message *message)
+{
+    struct log *log = parser->log;
+    const struct captures *captures = &message->captures;
+    bool names_tool = message->tool == TOOL_BUILD || message->diagnostic == DIAGNOSTIC_OTHER;
+    const char *text = keep_quote(
+        log, slice_between(names_tool ? message->start : message->body, message->rest.end));
+    struct diagnostic *diagnostic =
+        add_diagnostic(log, message->diagnostic, message->is_error, text);
+    diagnostic->tool = message->tool;
+    diagnostic->name = captures->name.length > 0 ? pool_text(log->names, captures->name) : NULL;
+    diagnostic->target = keep_label(parser, grammar_target_suffix(message->rest));
+    diagnostic->used = plausible(captures->numbers[0]);
+    diagnostic->limit = plausible(captures->numbers[1]);
+    diagnostic->system = plausible(captures->numbers[2]);
+    /* The words of an unknown message may look like another message. */
+    if (message->diagnostic == DIAGNOSTIC_OTHER)
+        message->rest.at = message->rest.end;
+    return true;
+}
+
+bool damaged_line(struct parser *parser, struct message *message)
+{
+    add_diagnostic(parser->log, DIAGNOSTIC_DAMAGED_LINE, true,
+                   keep_quote(parser->log, slice_between(message->start, message->rest.end)));
+    message->rest.at = message->rest.end;
+    return true;
+}
+
+bool build_failure(struct parser *parser, struct message *message)
+{
+    const char *start = message->start;
+    while (start > message->line.text && start[-1] != ' ') /* take in the file's or tool's name */
+        start--;
+    add_diagnostic(parser->log,
+                   message->kind == MESSAGE_COMPILE_ERROR   ? DIAGNOSTIC_OTHER
+                   : message->kind == MESSAGE_BUILD_ABORTED ? DIAGNOSTIC_ABORTED
+                                                            : DIAGNOSTIC_BUILD_STOPPED,
+                   true, keep_quote(parser->log, slice_between(start, message->rest.end)));
+    return true;
+}
+
+void log_add_build_failure(struct log *log, const char *text)
+{
+    add_diagnostic(log, DIAGNOSTIC_BUILD_STOPPED, true, keep_quote(log, slice_of(text)));
+}

@@ -1,0 +1,123 @@
+#include "fields.h"
+
+#include <string.h>
+
+enum slot { REGISTERS, BARRIERS, SMEM, LMEM, STACK, FRAME, STORES, LOADS, BANK, IGNORED };
+
+struct label {
+    const char *pattern;
+    enum slot slot;
+};
+
+static const struct label count_labels[] = {
+    {"registers", REGISTERS}, {"barriers", BARRIERS}, {"stack", STACK},
+    {"register", REGISTERS},  {"barrier", BARRIERS},
+};
+
+/* These follow the word "bytes". */
+static const struct label size_labels[] = {
+    {"cmem[#0]", BANK},
+    {"stack frame", FRAME},
+    {"spill stores", STORES},
+    {"spill loads", LOADS},
+    {"smem", SMEM},
+    {"lmem", LMEM},
+    {"cumulative stack size", STACK},
+    {"gmem", IGNORED},
+};
+
+static const struct label dump_labels[] = {
+    {"REG:#1", REGISTERS}, {"STACK:#1", STACK},        {"SHARED:#1", SMEM},
+    {"LOCAL:#1", LMEM},    {"CONSTANT[#0]:#1", BANK},  {"%:#1", IGNORED},
+    {"%[#0]:#1", IGNORED}, {"STACK:UNKNOWN", IGNORED},
+};
+
+static bool store(struct fields *fields, enum slot slot, int64_t bank, int64_t value)
+{
+    int32_t *places[] = {
+        [REGISTERS] = &fields->figures.registers, [BARRIERS] = &fields->figures.barriers,
+        [SMEM] = &fields->figures.smem,           [LMEM] = &fields->figures.lmem,
+        [STACK] = &fields->figures.stack,         [FRAME] = &fields->frame.size,
+        [STORES] = &fields->frame.spill_stores,   [LOADS] = &fields->frame.spill_loads,
+    };
+    if (slot == IGNORED)
+        return true;
+    if (value > LARGEST_FIGURE)
+        return false;
+    if (slot == BANK)
+        return banks_set(&fields->figures.banks, bank, (int32_t)value);
+    *places[slot] = (int32_t)value;
+    return true;
+}
+
+static const struct label *parse_label(struct lexer *lexer, const struct label *labels,
+                                       size_t count, struct captures *captures)
+{
+    for (size_t i = 0; i < count; i++)
+        if (lex_pattern(lexer, labels[i].pattern, captures))
+            return &labels[i];
+    return NULL;
+}
+
+static bool is_start_of(struct slice text, const char *whole)
+{
+    size_t literal = strcspn(whole, "#");
+    return strncmp(whole, text.text, whole[literal] ? MIN(text.length, literal) : text.length) == 0;
+}
+
+/* An unknown label must be a word, and must not be the first part of a known one. */
+static bool skip_unknown_label(struct lexer *lexer, const struct label *labels, size_t count)
+{
+    const char *start = lexer->at;
+    if (!lex_word(lexer))
+        return false;
+    while (lexer->at < lexer->end && *lexer->at != ',' && *lexer->at != '(')
+        lexer->at++;
+    struct slice text = slice_trimmed(slice_between(start, lexer->at));
+    for (size_t i = 0; i < count; i++)
+        if (is_start_of(text, labels[i].pattern))
+            return false;
+    return !is_start_of(text, "bytes") && !is_start_of(text, "used");
+}
+
+/* field: ["used"] N ["+" M] ["bytes"] LABEL */
+static bool parse_field(struct lexer *lexer, struct fields *fields)
+{
+    int64_t value, second = UNKNOWN;
+    lex_phrase(lexer, "used");
+    if (!lex_number(lexer, &value))
+        return skip_unknown_label(lexer, NULL, 0);
+    if (lex_char(lexer, '+') && (!lex_number(lexer, &second) || second > LARGEST_FIGURE))
+        return false;
+    bool is_size = lex_phrase(lexer, "bytes");
+    const struct label *labels = is_size ? size_labels : count_labels;
+    size_t count = is_size ? COUNT(size_labels) : COUNT(count_labels);
+    struct captures captures;
+    const struct label *label = parse_label(lexer, labels, count, &captures);
+    if (!label)
+        return skip_unknown_label(lexer, labels, count);
+    if (label->slot == SMEM)
+        fields->figures.smem_second = (int32_t)second;
+    return store(fields, label->slot, captures.numbers[0], value);
+}
+
+bool parse_fields(struct lexer *lexer, struct fields *fields)
+{
+    *fields = (struct fields){UNKNOWN_FIGURES, UNKNOWN_FRAME};
+    do {
+        if (!parse_field(lexer, fields))
+            return false;
+    } while (lex_char(lexer, ','));
+    return true;
+}
+
+bool parse_dump_fields(struct lexer *lexer, struct fields *fields)
+{
+    *fields = (struct fields){UNKNOWN_FIGURES, UNKNOWN_FRAME};
+    struct captures captures;
+    for (const struct label *label;
+         (label = parse_label(lexer, dump_labels, COUNT(dump_labels), &captures));)
+        if (!store(fields, label->slot, captures.numbers[0], captures.numbers[1]))
+            return false;
+    return true;
+}

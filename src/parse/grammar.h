@@ -1,0 +1,15 @@
+#ifndef PTXSTAT_GRAMMAR_H
+#define PTXSTAT_GRAMMAR_H
+
+#include "keywords.h"
+#include "message.h"
+
+void grammar_list_keywords(struct keywords *keywords);
+bool grammar_is_build_keyword(struct keyword_hit hit);
+/* Recognises the message around a keyword. On entry `message->rest` is the unread part of the
+ * line, and on a match it is what follows the pattern. */
+bool grammar_match(struct keyword_hit hit, struct message *message);
+/* The target in a closing `(target: sm_90)`, or empty. */
+struct slice grammar_target_suffix(struct lexer rest);
+
+#endif

@@ -1,0 +1,56 @@
+/* A keyword has at least five bytes, so one of its first three trigrams starts at a multiple of
+ * three. Probing a hash table at every third byte therefore misses none. */
+#include "keywords.h"
+
+#include <assert.h>
+#include <string.h>
+
+static size_t bucket_at(const char *text)
+{
+    static const uint8_t first_three[4] = {0xff, 0xff, 0xff, 0};
+    uint32_t bytes, mask;
+    memcpy(&bytes, text, sizeof bytes);
+    memcpy(&mask, first_three, sizeof mask);
+    return (bytes & mask) * 0x9e3779b1U >> (32 - KEYWORD_HASH_BITS);
+}
+
+void keywords_add(struct keywords *keywords, const char *keyword, size_t tag)
+{
+    assert(strlen(keyword) >= SHORTEST_KEYWORD && tag < MAX_KEYWORDS);
+    for (size_t offset = 0; offset < KEYWORD_STRIDE; offset++) {
+        /* Larger offsets go first in a chain, as they start earlier in the text. */
+        uint8_t *link = &keywords->buckets[bucket_at(keyword + offset)];
+        while (*link && keywords->landings[*link].offset >= offset)
+            link = &keywords->landings[*link].next;
+        size_t index = ++keywords->landing_count;
+        keywords->landings[index] =
+            (struct landing){slice_of(keyword), (uint8_t)offset, (uint8_t)tag, *link};
+        *link = (uint8_t)index;
+    }
+}
+
+static struct keyword_hit confirm(const struct keywords *keywords, struct slice text, size_t probe)
+{
+    for (size_t index = keywords->buckets[bucket_at(text.text + probe)]; index;) {
+        const struct landing *landing = &keywords->landings[index];
+        size_t start = probe - landing->offset;
+        if (landing->offset <= probe && landing->keyword.length <= text.length - start &&
+            memcmp(text.text + start, landing->keyword.text, SHORTEST_KEYWORD) == 0 &&
+            memcmp(text.text + start, landing->keyword.text, landing->keyword.length) == 0)
+            return (struct keyword_hit){text.text + start, landing->tag};
+        index = landing->next;
+    }
+    return (struct keyword_hit){0};
+}
+
+struct keyword_hit keywords_find(const struct keywords *keywords, struct slice text)
+{
+    for (size_t probe = 0; probe + KEYWORD_STRIDE <= text.length; probe += KEYWORD_STRIDE) {
+        if (__builtin_expect(!keywords->buckets[bucket_at(text.text + probe)], true))
+            continue;
+        struct keyword_hit hit = confirm(keywords, text, probe);
+        if (hit.at)
+            return hit;
+    }
+    return (struct keyword_hit){0};
+}

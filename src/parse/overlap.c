@@ -1,0 +1,89 @@
+/* Under `make -j` a job's line is printed when it starts, and its output whenever that is ready.
+ * The log does not say which make it was, but a serial one is regular: every compile has all of
+ * its runs under its own line. One exception, and no job of that input names a source. */
+#include "parser.h"
+
+enum { MAX_TARGETS_OF_A_JOB = 64 };
+
+void overlap_note_target(struct parser *parser, uint32_t index)
+{
+    const struct log *log = parser->log;
+    const struct run *run = &log->runs.items[index];
+    const struct job *job = &log->jobs.items[run->job];
+    if (!job->source || job->printed_whole || run->tangled || !run->target)
+        return;
+    for (uint32_t i = index;
+         i-- > index - MIN(index, MAX_TARGETS_OF_A_JOB) && log->runs.items[i].job == run->job;)
+        if (log->runs.items[i].tool == TOOL_PTXAS && log->runs.items[i].target == run->target)
+            parser->jobs_overlap = true;
+}
+
+static bool is_irregular(const struct job *jobs, size_t count)
+{
+    const struct job *last_compile = NULL;
+    for (const struct job *job = jobs; job < jobs + count; job++) {
+        bool is_last = job == jobs + count - 1;
+        if (job->printed_whole)
+            continue;
+        if (job->expected_runs == 0) {
+            if (job->compiler_runs > 0 && last_compile)
+                return true;
+            continue;
+        }
+        /* The files of one CMake target are built for the same architectures. */
+        bool has_sibling = last_compile && job->product && last_compile->product == job->product;
+        uint32_t expected = has_sibling ? last_compile->compiler_runs : job->expected_runs;
+        if ((job->compiler_runs < expected && !is_last) ||
+            (has_sibling && job->compiler_runs > expected))
+            return true;
+        last_compile = job;
+    }
+    return false;
+}
+
+/* While a relocatable compile still owes output, any run could be that output. */
+static void spread_relocatable_commands(struct job *jobs, size_t count)
+{
+    int64_t owed = 0;
+    bool pending = false;
+    for (struct job *job = jobs; job < jobs + count; job++) {
+        pending = job->code == CODE_RELOCATABLE || (pending && owed > 0);
+        if (pending && job->doubtful)
+            job->code = CODE_RELOCATABLE;
+        owed = MAX(owed + job->expected_runs - job->compiler_runs, 0);
+    }
+}
+
+/* A device link that printed no figures leaves in doubt all since its target's first compile. */
+static void spread_silent_links(const struct log *log, struct job *jobs, size_t count)
+{
+    size_t *first_job = allocate(pool_count(log->labels), sizeof *first_job);
+    bool any_link_spoke = false;
+    for (size_t i = count; i-- > 0;) {
+        any_link_spoke |= jobs[i].link_end > 0;
+        if (jobs[i].product)
+            first_job[pool_id(jobs[i].product)] = i;
+    }
+    for (size_t i = count, reach = count; i-- > 0 && !any_link_spoke;) {
+        if (jobs[i].is_device_link && jobs[i].product)
+            reach = MIN(reach, first_job[pool_id(jobs[i].product)]);
+        if (i >= reach && jobs[i].doubtful && jobs[i].code == CODE_UNKNOWN)
+            jobs[i].code = CODE_RELOCATABLE;
+    }
+    free(first_job);
+}
+
+void overlap_finish(struct parser *parser)
+{
+    struct job *jobs = parser->log->jobs.items + parser->first_job;
+    size_t count = parser->log->jobs.count - parser->first_job;
+    if (!parser->jobs_overlap && !is_irregular(jobs, count))
+        return;
+    for (struct job *job = jobs; job < jobs + count; job++) {
+        job->doubtful = !job->printed_whole;
+        if (job->doubtful)
+            job->source = job->target = NULL;
+    }
+    spread_relocatable_commands(jobs, count);
+    spread_silent_links(parser->log, jobs, count);
+}

@@ -1,0 +1,34 @@
+#include "escape.h"
+
+#include <string.h>
+
+static void append_entity(struct buffer *out, char c)
+{
+    const char *name = c == '<'   ? "&lt;"
+                       : c == '>' ? "&gt;"
+                       : c == '&' ? "&amp;"
+                       : c == '"' ? "&quot;"
+                                  : NULL;
+    if (name)
+        buffer_add(out, name);
+    else
+        buffer_printf(out, "&#%d;", c);
+}
+
+void append_escaped(struct buffer *out, const char *text, const char *special,
+                    enum escape_style style)
+{
+    for (;; text++) {
+        size_t plain = strcspn(text, special);
+        buffer_append(out, (struct slice){text, plain});
+        text += plain;
+        if (*text == '\0')
+            return;
+        if (style == ESCAPE_ENTITY)
+            append_entity(out, *text);
+        else if (style == ESCAPE_PERCENT)
+            buffer_printf(out, "%%%02X", (unsigned char)*text);
+        else
+            buffer_printf(out, "%c%c", *text, *text);
+    }
+}

@@ -1,0 +1,17 @@
+/* Keeps text from a log as text inside another language. */
+#ifndef PTXSTAT_ESCAPE_H
+#define PTXSTAT_ESCAPE_H
+
+#include "ptxstat/text.h"
+
+enum escape_style {
+    ESCAPE_ENTITY,  /* &lt; or &#124; */
+    ESCAPE_PERCENT, /* %3C */
+    ESCAPE_DOUBLED, /* {{ */
+};
+
+/* Appends the text, with each of the `special` characters escaped. */
+void append_escaped(struct buffer *out, const char *text, const char *special,
+                    enum escape_style style);
+
+#endif

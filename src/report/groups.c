@@ -1,0 +1,60 @@
+/* One template can give hundreds of findings that say the same. They become one group. */
+#include "view.h"
+
+struct group_key {
+    uint32_t rule, severity, resource, subject;
+};
+
+static int64_t excess(const struct finding *finding)
+{
+    return llabs(finding->used - finding->limit);
+}
+
+/* These are about the log, so which template they hit tells nothing. */
+static bool is_about_the_log(enum rule rule)
+{
+    return rule == RULE_UNKNOWN_ARCH || rule == RULE_INTERLEAVED_LOG ||
+           rule == RULE_UNLINKED_FIGURES;
+}
+
+static struct slice subject_of(struct report *report, const struct finding *finding)
+{
+    if (is_about_the_log(finding->rule))
+        return slice_of("");
+    return finding->name ? signature_of(demangle(&report->demangler, finding->name)).family
+                         : slice_of(finding->problem);
+}
+
+static void add_groups(struct finding_groups *groups, struct report *report, enum status severity,
+                       bool merges)
+{
+    struct pool *subjects = pool_create(), *keys = pool_create();
+    size_t first = groups->count;
+    FOR_EACH (const struct finding, finding, report->outcome->findings) {
+        if (finding->severity != severity)
+            continue;
+        size_t index = groups->count;
+        if (merges) {
+            struct slice subject = subject_of(report, finding);
+            struct group_key key = {finding->rule, severity, finding->resource,
+                                    pool_id(pool_intern(subjects, subject.text, subject.length))};
+            index = first + pool_id(pool_intern(keys, &key, sizeof key));
+        }
+        if (index >= groups->count)
+            APPEND(*groups, (struct finding_group){finding, 0});
+        struct finding_group *group = &groups->items[index];
+        group->count++;
+        if (excess(finding) > excess(group->worst))
+            group->worst = finding;
+    }
+    pool_destroy(subjects);
+    pool_destroy(keys);
+}
+
+struct finding_groups group_findings(struct report *report, bool merges)
+{
+    struct finding_groups groups = {0};
+    add_groups(&groups, report, STATUS_ERROR, merges);
+    add_groups(&groups, report, STATUS_WARNING, merges);
+    return groups;
+}

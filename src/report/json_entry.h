@@ -1,0 +1,15 @@
+/* One kernel or device function as a JSON object. */
+#ifndef PTXSTAT_JSON_ENTRY_H
+#define PTXSTAT_JSON_ENTRY_H
+
+#include "view.h"
+
+/* Keeps the text of recent names and figures, which neighbouring entries mostly share. */
+struct entry_printer;
+
+struct entry_printer *entry_printer_create(struct demangler *demangler);
+/* Valid until the next call. */
+struct slice print_entry(struct entry_printer *printer, const struct kernel *kernel);
+void entry_printer_destroy(struct entry_printer *printer);
+
+#endif

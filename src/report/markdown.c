@@ -1,0 +1,186 @@
+/* For a pull-request comment or a step summary: the verdict, what failed and what changed, with
+ * the rest folded. Each section has a share of the size limit, and counts what it leaves out. */
+#include "escape.h"
+#include "short_names.h"
+#include "view.h"
+
+/* A comment on GitHub holds 65,536 characters. These are bytes, and leave room for the verdict. */
+enum { ERROR_BYTES = 20000, CHANGE_BYTES = 18000, WARNING_BYTES = 8000, KERNEL_BYTES = 14000 };
+enum { NAME_WIDTH = 80, LISTED_KERNELS = 100, UNGROUPED_FINDINGS = 10 };
+
+struct page {
+    struct report *report;
+    struct buffer markdown, text;
+};
+
+static void add_text(struct page *page, const char *text)
+{
+    append_escaped(&page->markdown, text, "<>&|*_`[]\\~$", ESCAPE_ENTITY);
+}
+
+/* Inside <code> GitHub makes no mention, link or emoji of text from a log. */
+static void add_code(struct page *page, const char *text)
+{
+    buffer_add(&page->markdown, "<code>");
+    add_text(page, text);
+    buffer_add(&page->markdown, "</code>");
+}
+
+static struct buffer *fresh_text(struct page *page)
+{
+    buffer_truncate(&page->text, 0);
+    return &page->text;
+}
+
+static void add_name(struct page *page, const char *name)
+{
+    append_label(fresh_text(page), &page->report->demangler, name, NAME_WIDTH);
+    add_code(page, page->text.text);
+}
+
+/* Takes the last row back if it went past `end`. */
+static bool row_fits(struct page *page, size_t row_start, size_t end)
+{
+    if (page->markdown.length > end)
+        buffer_truncate(&page->markdown, row_start);
+    return page->markdown.length > row_start;
+}
+
+static void add_remainder(struct page *page, size_t left_out)
+{
+    if (left_out > 0)
+        buffer_printf(&page->markdown, "\nAnd %s more; the JSON and HTML reports have them all.\n",
+                      grouped((int64_t)left_out).text);
+}
+
+static void add_finding(struct page *page, const struct finding_group *group)
+{
+    const struct finding *finding = group->worst;
+    buffer_printf(&page->markdown, "- **%s**: ", rule_info(finding->rule)->name);
+    if (finding->name) {
+        add_name(page, finding->name);
+        buffer_add(&page->markdown, finding->target ? " on " : "");
+        add_text(page, finding->target ? finding->target : "");
+        buffer_add(&page->markdown, " ");
+    }
+    bool quotes_log = finding->rule == RULE_COMPILE_ERROR || finding->rule == RULE_COMPILER_NOTE ||
+                      !finding->name;
+    (quotes_log ? add_code : add_text)(page, finding->problem);
+    if (group->count > 1)
+        buffer_printf(&page->markdown, " (and %s more like it)",
+                      grouped((int64_t)group->count - 1).text);
+    buffer_printf(fresh_text(page), "%s%shelp: %s", finding->detail ? finding->detail : "",
+                  finding->detail ? "; " : "", finding->help);
+    buffer_add(&page->markdown, "<br>");
+    add_text(page, page->text.text);
+    buffer_add(&page->markdown, "\n");
+}
+
+static void add_findings(struct page *page, const struct finding_groups *groups, bool failing,
+                         size_t bytes)
+{
+    size_t end = page->markdown.length + bytes, left_out = 0;
+    FOR_EACH (const struct finding_group, group, *groups) {
+        size_t start = page->markdown.length;
+        if (fails_the_check(page->report->outcome, group->worst) != failing)
+            continue;
+        if (left_out == 0)
+            add_finding(page, group);
+        left_out += row_fits(page, start, end) ? 0 : group->count;
+    }
+    add_remainder(page, left_out);
+}
+
+static void add_change(struct page *page, const struct change *change)
+{
+    buffer_add(&page->markdown, "| ");
+    add_name(page, change_subject(change)->name);
+    buffer_add(&page->markdown, " | ");
+    add_text(page, target_label(change_subject(change)->usage->target));
+    append_change_text(fresh_text(page), change, "→");
+    buffer_printf(&page->markdown, " | %s | %s |\n", change_kind_name(change->kind),
+                  page->text.text);
+}
+
+static void add_changes(struct page *page)
+{
+    const struct outcome *outcome = page->report->outcome;
+    buffer_add(&page->markdown, "\n**Against the baseline:** ");
+    append_change_counts(&page->markdown, outcome);
+    buffer_add(&page->markdown,
+               outcome->changes.count == 0
+                   ? "\n"
+                   : "\n\n| kernel | target | | before → after |\n|---|---|---|---|\n");
+    size_t end = page->markdown.length + CHANGE_BYTES, left_out = 0;
+    struct change_refs changes = changes_by_weight(page->report);
+    FOR_EACH (const struct change *const, change, changes) {
+        size_t start = page->markdown.length;
+        if (left_out == 0)
+            add_change(page, *change);
+        left_out += !row_fits(page, start, end);
+    }
+    add_remainder(page, left_out);
+    free(changes.items);
+}
+
+static void add_kernels(struct page *page)
+{
+    struct kernel_refs kernels = rank_kernels(page->report, NULL, LISTED_KERNELS);
+    struct short_names names = short_names_of(&kernels, &page->report->demangler, NAME_WIDTH);
+    size_t end = page->markdown.length + KERNEL_BYTES, listed = 0;
+    buffer_add(&page->markdown, "\n<details><summary>Kernels, nearest a limit first</summary>\n\n"
+                                "| kernel | target | registers | stack | spills | static smem | "
+                                "dynamic smem | headroom |\n|---|---|--:|--:|--:|--:|--:|--:|\n");
+    for (; listed < kernels.count; listed++) {
+        const struct usage *usage = kernels.items[listed]->usage;
+        struct smem_split smem = smem_split_of(kernels.items[listed]);
+        size_t start = page->markdown.length;
+        buffer_add(&page->markdown, "| ");
+        add_code(page, names.items[listed]);
+        buffer_add(&page->markdown, " | ");
+        add_text(page, target_label(usage->target));
+        const int64_t figures[] = {usage->registers, usage->stack, usage_spill(usage), smem.user,
+                                   smem.dynamic};
+        for (size_t i = 0; i < COUNT(figures); i++)
+            buffer_printf(&page->markdown, " | %s",
+                          figures[i] == UNKNOWN ? "?" : grouped(figures[i]).text);
+        buffer_printf(&page->markdown, " | %s |\n",
+                      smem.headroom == NO_HEADROOM ? "?" : grouped(smem.headroom).text);
+        if (!row_fits(page, start, end))
+            break;
+    }
+    add_remainder(page, page->report->outcome->summary.kernels - listed);
+    buffer_add(&page->markdown, "\n</details>\n");
+    short_names_release(&names);
+    free(kernels.items);
+}
+
+void write_markdown(FILE *out, struct report *report, const struct style *style)
+{
+    (void)style;
+    const struct outcome *outcome = report->outcome;
+    struct page page = {.report = report};
+    struct finding_groups groups =
+        group_findings(report, outcome->findings.count > UNGROUPED_FINDINGS);
+    buffer_printf(&page.markdown, "### ptxstat: %s\n\n", verdict_word(outcome));
+    append_verdict(fresh_text(&page), outcome);
+    add_text(&page, page.text.text);
+    for (size_t place = 0; next_caveat(&page.text, outcome, &place);)
+        buffer_printf(&page.markdown, "; %s", page.text.text);
+    buffer_add(&page.markdown, outcome->summary.exit_status == EXIT_FAILED ? ".\n\n" : ".\n");
+    add_findings(&page, &groups, true, ERROR_BYTES);
+    if (outcome->has_baseline)
+        add_changes(&page);
+    if (outcome->summary.warnings > 0 && !outcome->strict) {
+        buffer_printf(&page.markdown, "\n<details><summary>%s</summary>\n\n",
+                      counted((int64_t)outcome->summary.warnings, "warning").text);
+        add_findings(&page, &groups, false, WARNING_BYTES);
+        buffer_add(&page.markdown, "\n</details>\n");
+    }
+    if (outcome->summary.kernels > 0)
+        add_kernels(&page);
+    fputs(page.markdown.text, out);
+    free(groups.items);
+    free(page.markdown.text);
+    free(page.text.text);
+}

@@ -1,0 +1,180 @@
+#include "short_names.h"
+
+#include <string.h>
+
+#define ELISION ".."
+
+/* Deeper than this, template arguments are shown whole or not at all. */
+enum { MAX_DEPTH = 24 };
+
+/* One distinct name, while it is being shortened. */
+struct candidate {
+    const char *plain; /* without namespaces and parameters */
+    const char *mangled;
+    struct slice family; /* `plain` up to its arguments */
+    struct buffer text;
+    bool is_overloaded;
+};
+
+struct family {
+    struct candidate **members;
+    size_t count;
+};
+
+static bool all_equal(const struct slice *slices, size_t count)
+{
+    for (size_t i = 1; i < count; i++)
+        if (slices[i].length != slices[0].length ||
+            memcmp(slices[i].text, slices[0].text, slices[0].length) != 0)
+            return false;
+    return true;
+}
+
+static size_t list_length(struct slice list)
+{
+    size_t length = 0;
+    for (struct slice item; take_list_item(&list, &item);)
+        length++;
+    return length;
+}
+
+/* Splits each `head<list>`. False unless all have the same head and as many arguments. */
+static bool split_alike(const struct slice *terms, size_t count, struct slice *heads,
+                        struct slice *lists)
+{
+    for (size_t i = 0; i < count; i++) {
+        struct signature parts = signature_of(terms[i]);
+        heads[i] = parts.family;
+        lists[i] = parts.arguments;
+        if (parts.has_parameters || lists[i].length == 0 ||
+            list_length(lists[i]) != list_length(lists[0]))
+            return false;
+    }
+    return all_equal(heads, count);
+}
+
+static void add_to_all(struct family family, struct slice text)
+{
+    for (size_t i = 0; i < family.count; i++)
+        buffer_append(&family.members[i]->text, text);
+}
+
+/* Writes each member's term, less the template arguments that all of them share. */
+// NOLINTNEXTLINE(misc-no-recursion): bounded by MAX_DEPTH
+static void append_differences_of(struct family family, const struct slice *terms, int depth)
+{
+    struct slice *items = allocate(2 * family.count, sizeof *items), *lists = items + family.count;
+    if (depth == MAX_DEPTH || !split_alike(terms, family.count, items, lists)) {
+        for (size_t i = 0; i < family.count; i++)
+            buffer_append(&family.members[i]->text, terms[i]);
+        free(items);
+        return;
+    }
+    add_to_all(family, depth <= 1 ? items[0] : slice_of(""));
+    add_to_all(family, slice_of("<"));
+    for (bool is_first = true, was_shared = false; lists[0].length > 0; is_first = false) {
+        for (size_t i = 0; i < family.count; i++)
+            take_list_item(&lists[i], &items[i]);
+        bool is_shared = all_equal(items, family.count);
+        if (!is_first && !(is_shared && was_shared))
+            add_to_all(family, slice_of(","));
+        if (!is_shared)
+            append_differences_of(family, items, depth + 1);
+        else if (!was_shared)
+            add_to_all(family, slice_of(ELISION));
+        was_shared = is_shared;
+    }
+    add_to_all(family, slice_of(">"));
+    free(items);
+}
+
+static void shorten_family(struct family family, size_t width)
+{
+    struct slice *terms = allocate(family.count, sizeof *terms);
+    bool all_fit = true;
+    for (size_t i = 0; i < family.count; i++) {
+        terms[i] = slice_of(family.members[i]->plain);
+        all_fit &= terms[i].length <= width;
+    }
+    append_differences_of(family, terms, all_fit || all_equal(terms, family.count) ? MAX_DEPTH : 0);
+    free(terms);
+}
+
+static int by_plain_name(const void *a, const void *b)
+{
+    return strcmp((*(struct candidate *const *)a)->plain, (*(struct candidate *const *)b)->plain);
+}
+
+static void shorten_all(struct candidate *candidates, size_t count, size_t width)
+{
+    ARRAY(struct candidate *) sorted = {0};
+    for (size_t i = 0; i < count; i++)
+        APPEND(sorted, &candidates[i]);
+    SORT(sorted, by_plain_name);
+    for (size_t first = 0, end = 1; first < count; first = end++) {
+        for (;
+             end < count &&
+             all_equal((struct slice[]){sorted.items[first]->family, sorted.items[end]->family}, 2);
+             end++)
+            if (sorted.items[end]->plain == sorted.items[end - 1]->plain)
+                sorted.items[end]->is_overloaded = sorted.items[end - 1]->is_overloaded = true;
+        shorten_family((struct family){sorted.items + first, end - first}, width);
+    }
+    free(sorted.items);
+}
+
+/* Where only the namespace or the parameters tell two apart, they come back. */
+static const char *finish(struct candidate *candidate, struct pool *pool,
+                          struct demangler *demangler, size_t width)
+{
+    struct buffer clipped = {0};
+    struct slice whole = candidate->is_overloaded
+                             ? without_void(demangle(demangler, candidate->mangled))
+                             : slice_of("");
+    bool shows_whole =
+        candidate->is_overloaded &&
+        (whole.length <= width || candidate->family.length == strlen(candidate->plain));
+    buffer_append_clipped(&clipped, shows_whole ? whole : buffer_slice(&candidate->text), width);
+    const char *name = pool_intern(pool, clipped.text, clipped.length);
+    free(clipped.text);
+    free(candidate->text.text);
+    return name;
+}
+
+struct short_names short_names_of(const struct kernel_refs *kernels, struct demangler *demangler,
+                                  size_t width)
+{
+    struct short_names names = {allocate(kernels->count, sizeof *names.items), pool_create()};
+    struct pool *distinct = pool_create();
+    uint32_t *candidate_of = allocate(kernels->count, sizeof *candidate_of);
+    ARRAY(struct candidate) candidates = {0};
+    struct buffer plain = {0};
+    for (size_t i = 0; i < kernels->count; i++) {
+        const char *mangled = kernels->items[i]->name;
+        candidate_of[i] = pool_id(pool_intern(distinct, &mangled, sizeof mangled));
+        if (candidate_of[i] < candidates.count)
+            continue;
+        buffer_truncate(&plain, 0);
+        append_short_name(&plain, demangle(demangler, mangled));
+        const char *kept = pool_intern(names.pool, plain.text, plain.length);
+        APPEND(candidates, (struct candidate){.plain = kept,
+                                              .mangled = mangled,
+                                              .family = {kept, strcspn(kept, "<")}});
+    }
+    shorten_all(candidates.items, candidates.count, width);
+    FOR_EACH (struct candidate, candidate, candidates)
+        candidate->plain = finish(candidate, names.pool, demangler, width);
+    for (size_t i = 0; i < kernels->count && candidates.items; i++)
+        names.items[i] = candidates.items[candidate_of[i]].plain;
+    free(candidates.items);
+    free(candidate_of);
+    free(plain.text);
+    pool_destroy(distinct);
+    return names;
+}
+
+void short_names_release(struct short_names *names)
+{
+    free(names->items);
+    pool_destroy(names->pool);
+}

@@ -1,0 +1,16 @@
+/* Names for a list of kernels: as short as the width asks, and still distinct from one another. */
+#ifndef PTXSTAT_SHORT_NAMES_H
+#define PTXSTAT_SHORT_NAMES_H
+
+#include "view.h"
+
+struct short_names {
+    const char **items; /* one for each kernel */
+    struct pool *pool;
+};
+
+struct short_names short_names_of(const struct kernel_refs *kernels, struct demangler *demangler,
+                                  size_t width);
+void short_names_release(struct short_names *names);
+
+#endif

@@ -1,0 +1,34 @@
+/* The parts of the table format, and the means to fit them to a terminal. */
+#ifndef PTXSTAT_TERMINAL_H
+#define PTXSTAT_TERMINAL_H
+
+#include "view.h"
+
+struct terminal {
+    FILE *out;
+    const struct style *style;
+    struct buffer text; /* the paragraph being built */
+};
+
+enum color { PLAIN, BOLD, DIM, RED, YELLOW, GREEN, BLUE, MAGENTA, CYAN };
+
+/* terminal.c */
+enum color status_color(enum status status);
+/* The escape sequence, or nothing without colour. */
+const char *paint(const struct terminal *terminal, enum color color);
+/* Writes `lead` and then the paragraph, wrapped at spaces and continued at `indent`. Empties it. */
+void flush_paragraph(struct terminal *terminal, enum color color, const char *lead, size_t indent);
+/* The same on one line, with the end cut off if need be. */
+void flush_line(struct terminal *terminal, enum color color, const char *lead);
+
+/* kernel_table.c */
+void write_kernel_table(struct terminal *terminal, struct report *report,
+                        const struct kernel_refs *kernels);
+
+/* target_table.c */
+void write_target_table(struct terminal *terminal, const struct outcome *outcome);
+
+/* details.c */
+void write_details(struct terminal *terminal, struct report *report, const struct kernel *kernel);
+
+#endif

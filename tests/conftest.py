@@ -1,0 +1,29 @@
+"""Fixtures for the command-line tests. PTXSTAT names the program; the default is build/ptxstat."""
+
+import os
+import shutil
+
+import pytest
+
+
+def require(*programs):
+    """Skips a test whose tools are missing, except in CI, where that is a failure."""
+    missing = [program for program in programs if not shutil.which(program)]
+    if missing:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "needs(*programs): programs that must be on the PATH")
+
+
+def pytest_runtest_setup(item):
+    for mark in item.iter_markers("needs"):
+        require(*mark.args)
+
+
+@pytest.fixture(autouse=True)
+def in_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    for variable in ("COLUMNS", "NO_COLOR", "NVCC_APPEND_FLAGS", "NVCC_PREPEND_FLAGS"):
+        monkeypatch.delenv(variable, raising=False)

@@ -1,0 +1,56 @@
+"""Runs ptxstat, and writes small logs."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+SAMPLES = ROOT / "samples"
+PTXSTAT = str(Path(os.environ.get("PTXSTAT", ROOT / "build" / "ptxstat")).resolve())
+
+
+def run(*arguments, log="", **options):
+    """Runs ptxstat with the log on standard input. Its output comes back as text."""
+    data = log if isinstance(log, bytes) else log.encode()
+    command = [PTXSTAT, *map(str, arguments)]
+    result = subprocess.run(command, input=data, capture_output=True, timeout=300, **options)
+    result.stdout, result.stderr = result.stdout.decode(), result.stderr.decode(errors="replace")
+    assert "Sanitizer" not in result.stderr and "runtime error" not in result.stderr, result.stderr
+    return result
+
+
+def report(*arguments, log="", **options):
+    """The JSON report, with the exit status added as "exit"."""
+    result = run("--format", "json", *arguments, log=log, **options)
+    assert result.stdout, result.stderr
+    document = json.loads(result.stdout)
+    assert document["summary"]["passed"] == (result.returncode == 0)
+    return {**document, "exit": result.returncode}
+
+
+def rules(document):
+    """A report's findings, as a sorted list such as ["error smem-overrun"]."""
+    return sorted(f"{finding['severity']} {finding['rule']}" for finding in document["findings"])
+
+
+def mangled(name, parameters="Pf"):
+    return f"_Z{len(name)}{name}{parameters}"
+
+
+def record(name="_Z4tilePf", arch="sm_86", registers=16, smem=0, stack=0, spill=0):
+    """One kernel, as ptxas 13 prints it."""
+    fields = f"Used {registers} registers, used 1 barriers"
+    fields += f", {stack} bytes cumulative stack size" if stack else ""
+    fields += f", {smem} bytes smem" if smem else ""
+    return (
+        f"ptxas info    : Compiling entry function '{name}' for '{arch}'\n"
+        f"ptxas info    : Function properties for {name}\n"
+        f"    {stack} bytes stack frame, {spill} bytes spill stores, {spill} bytes spill loads\n"
+        f"ptxas info    : {fields}\n"
+    )
+
+
+def compile_log(*records):
+    """One run of ptxas."""
+    return "ptxas info    : 0 bytes gmem\n" + "".join(records)
