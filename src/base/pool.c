@@ -69,7 +69,7 @@ const void *pool_intern(struct pool *pool, const void *bytes, size_t size)
     void **slot = htab_find_slot_with_hash(pool->table, &key, key.hash, INSERT);
     if (!*slot) {
         struct entry *entry =
-            allocated(objalloc_alloc(pool->arena, (uint32_t)(sizeof *entry + size + 1)));
+            allocated(_objalloc_alloc(pool->arena, sizeof *entry + size + 1));
         *entry = (struct entry){key.hash, (uint32_t)pool_count(pool) - 1, (uint32_t)size};
         memcpy(entry->bytes, key.value.text, size);
         entry->bytes[size] = '\0';
