@@ -42,7 +42,7 @@ const struct usage_field *usage_fields(size_t *count);
 int32_t usage_get(const struct usage *usage, const struct usage_field *field);
 void usage_set(struct usage *usage, const struct usage_field *field, int32_t value);
 /* With every figure UNKNOWN. */
-struct usage usage_for_target(const char *target);
+struct usage usage_for_target(const char *target, const struct arch *arch);
 /* The larger of stores and loads. */
 int32_t usage_spill(const struct usage *usage);
 /* Stack and local memory together. */

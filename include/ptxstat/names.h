@@ -49,6 +49,8 @@ int argument_bytes(const struct signature *signature, int pointer_size);
 
 /* Appends the name without namespaces, parameters, casts and wrappers. */
 void append_short_name(struct buffer *text, struct slice demangled);
+/* Cuts the template arguments short before it cuts the name itself. */
+void append_clipped_name(struct buffer *text, struct slice name, size_t width);
 /* Appends the signature if it fits `width`, and else a short name that does. */
 void append_label(struct buffer *text, struct demangler *demangler, const char *name, size_t width);
 

@@ -1,56 +1,129 @@
+/* Values lie in an arena, under an open-addressed table. It is not libiberty's hashtab: that keeps
+ * no hashes in its slots, so every probe and every resize reads the values, and a large run spent
+ * a quarter of its time on that and on iterative_hash. */
 #include "ptxstat/pool.h"
 
 #include "ptxstat/memory.h"
 
-#include <libiberty/hashtab.h>
-#include <libiberty/objalloc.h>
-#include <stdalign.h>
 #include <string.h>
 
-struct pool {
-    htab_t table;
-    struct objalloc *arena;
-};
+enum { FIRST_SLOT_COUNT = 64, FIRST_CHUNK_SIZE = 2 << 10, LARGEST_CHUNK_SIZE = 16 << 20 };
 
 struct entry {
-    hashval_t hash;
     uint32_t id, size;
-    alignas(void *) char bytes[];
+    char bytes[];
 };
 
-struct key {
-    hashval_t hash;
-    struct slice value;
+struct slot {
+    uint32_t hash;
+    uint32_t number; /* an entry's id plus 1; 0 if the slot is free */
 };
 
-static hashval_t hash_of_entry(const void *entry)
+struct pool {
+    struct slot *slots;
+    size_t slot_count; /* a power of two, at least twice the number of entries */
+    ARRAY(const struct entry *) entries;
+    ARRAY(char *) chunks;
+    size_t chunk_size, chunk_used; /* of the last */
+};
+
+static uint64_t mix(uint64_t hash, uint64_t word)
 {
-    return ((const struct entry *)entry)->hash;
+    hash = (hash ^ word) * 0x9e3779b97f4a7c15U;
+    return hash ^ hash >> 32;
 }
 
-static int entry_has_key(const void *stored, const void *wanted)
+static uint64_t word_at(const char *bytes)
 {
-    const struct entry *entry = stored;
-    const struct key *key = wanted;
-    return entry->hash == key->hash && entry->size == key->value.length &&
-           memcmp(entry->bytes, key->value.text, entry->size) == 0;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
 }
 
-static struct key key_for(struct slice value)
+static uint32_t hash_of(struct slice value)
 {
-    return (struct key){iterative_hash(value.text, value.length, 0), value};
+    uint64_t even = value.length, odd = 0;
+    if (value.length < 16) {
+        for (size_t i = 0; i < value.length; i++)
+            even = mix(even, (uint8_t)value.text[i]);
+        return (uint32_t)even;
+    }
+    const char *last = slice_end(value) - 16;
+    for (const char *at = value.text; at < last; at += 16) {
+        even = mix(even, word_at(at));
+        odd = mix(odd, word_at(at + 8));
+    }
+    return (uint32_t)mix(mix(even, word_at(last)), mix(odd, word_at(last + 8)) << 1);
 }
 
-static const struct entry *entry_of(const void *value)
+/* The value's slot, or the free one where it belongs. */
+static struct slot *slot_for(const struct pool *pool, struct slice value, uint32_t hash)
 {
-    return (const void *)((const char *)value - offsetof(struct entry, bytes));
+    for (size_t place = hash;; place++) {
+        struct slot *slot = &pool->slots[place & (pool->slot_count - 1)];
+        if (slot->number == 0)
+            return slot;
+        if (slot->hash != hash)
+            continue;
+        const struct entry *entry = pool->entries.items[slot->number - 1];
+        if (entry->size == value.length && memcmp(entry->bytes, value.text, value.length) == 0)
+            return slot;
+    }
+}
+
+static void double_table(struct pool *pool)
+{
+    size_t count = 2 * pool->slot_count;
+    struct slot *slots = allocate(count, sizeof *slots);
+    for (const struct slot *old = pool->slots; old < pool->slots + pool->slot_count; old++) {
+        size_t place = old->hash & (count - 1);
+        while (old->number > 0 && slots[place].number > 0)
+            place = (place + 1) & (count - 1);
+        if (old->number > 0)
+            slots[place] = *old;
+    }
+    free(pool->slots);
+    pool->slots = slots;
+    pool->slot_count = count;
+}
+
+static void *take_from_arena(struct pool *pool, size_t size)
+{
+    size = (size + sizeof(void *) - 1) & -sizeof(void *);
+    if (pool->chunk_used + size > pool->chunk_size) {
+        pool->chunk_size =
+            MAX(size, MIN(2 * pool->chunk_size + FIRST_CHUNK_SIZE, LARGEST_CHUNK_SIZE));
+        pool->chunk_used = 0;
+        APPEND(pool->chunks, allocate(1, pool->chunk_size));
+    }
+    pool->chunk_used += size;
+    return LAST(pool->chunks) + pool->chunk_used - size;
+}
+
+static const void *insert(struct pool *pool, struct slot *slot, struct slice value, uint32_t hash)
+{
+    struct entry *entry = take_from_arena(pool, sizeof *entry + value.length + 1);
+    *entry = (struct entry){(uint32_t)pool->entries.count, (uint32_t)value.length};
+    memcpy(entry->bytes, value.text, value.length);
+
+    APPEND(pool->entries, entry);
+    *slot = (struct slot){hash, entry->id + 1};
+    if (2 * pool->entries.count > pool->slot_count)
+        double_table(pool);
+    return entry->bytes;
+}
+
+static const void *value_in(const struct pool *pool, const struct slot *slot)
+{
+    return slot->number > 0 ? pool->entries.items[slot->number - 1]->bytes : NULL;
 }
 
 struct pool *pool_create(void)
 {
     struct pool *pool = allocate(1, sizeof *pool);
-    pool->table = htab_create_alloc(61, hash_of_entry, entry_has_key, NULL, allocate, free);
-    pool->arena = allocated(objalloc_create());
+    pool->slots = allocate(FIRST_SLOT_COUNT, sizeof *pool->slots);
+    pool->slot_count = FIRST_SLOT_COUNT;
+
     return pool;
 }
 
@@ -58,30 +131,30 @@ void pool_destroy(struct pool *pool)
 {
     if (!pool)
         return;
-    htab_delete(pool->table);
-    objalloc_free(pool->arena);
+    FOR_EACH (char *, chunk, pool->chunks)
+        free(*chunk);
+    free(pool->chunks.items);
+    free(pool->entries.items);
+    free(pool->slots);
     free(pool);
 }
 
 const void *pool_intern(struct pool *pool, const void *bytes, size_t size)
 {
-    struct key key = key_for((struct slice){size > 0 ? bytes : "", size});
-    void **slot = htab_find_slot_with_hash(pool->table, &key, key.hash, INSERT);
-    if (!*slot) {
-        struct entry *entry =
-            allocated(_objalloc_alloc(pool->arena, sizeof *entry + size + 1));
-        *entry = (struct entry){key.hash, (uint32_t)pool_count(pool) - 1, (uint32_t)size};
-        memcpy(entry->bytes, key.value.text, size);
-        entry->bytes[size] = '\0';
-        *slot = entry;
-    }
-    return ((const struct entry *)*slot)->bytes;
+    struct slice value = {size > 0 ? bytes : "", size};
+    uint32_t hash = hash_of(value);
+    struct slot *slot = slot_for(pool, value, hash);
+    return slot->number > 0 ? value_in(pool, slot) : insert(pool, slot, value, hash);
 }
 
 const char *pool_text(struct pool *pool, struct slice text)
 {
+    uint32_t hash = hash_of(text);
+    struct slot *slot = slot_for(pool, text, hash);
+    if (slot->number > 0)
+        return value_in(pool, slot);
     if (is_printable_ascii(text))
-        return pool_intern(pool, text.text, text.length);
+        return insert(pool, slot, text, hash);
     struct buffer copy = {0};
     buffer_append(&copy, text);
     make_printable(copy.text, copy.length);
@@ -98,14 +171,17 @@ bool pool_add(struct pool *pool, const void *bytes, size_t size)
 
 const void *pool_find(const struct pool *pool, struct slice value)
 {
-    struct key key = key_for(value);
-    const struct entry *entry = htab_find_with_hash(pool->table, &key, key.hash);
-    return entry ? entry->bytes : NULL;
+    return value_in(pool, slot_for(pool, value, hash_of(value)));
 }
 
 size_t pool_count(const struct pool *pool)
 {
-    return htab_elements(pool->table);
+    return pool->entries.count;
+}
+
+static const struct entry *entry_of(const void *value)
+{
+    return (const void *)((const char *)value - offsetof(struct entry, bytes));
 }
 
 uint32_t pool_id(const void *value)

@@ -81,7 +81,7 @@ void buffer_append_clipped(struct buffer *buffer, struct slice text, size_t widt
         buffer_append(buffer, text_prefix(text, width));
         return;
     }
-    size_t tail = (width - 3) / 3;
+    size_t tail = (width - 1) / 3;
     buffer_append(buffer, text_prefix(text, width - 3 - tail));
     buffer_add(buffer, "...");
     buffer_append(buffer,

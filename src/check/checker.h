@@ -69,6 +69,8 @@ struct launch_list launches_on(struct checker *checker, const struct kernel *ker
                                const struct settings *settings, const struct arch *gpu);
 const struct launch *largest_launch(struct checker *checker, const struct kernel *kernel,
                                     const struct settings *settings);
+/* False for most kernels of a large build, which then skip the work on launches. */
+bool could_have_launch(const struct checker *checker, const struct kernel *kernel);
 bool is_declared(const struct launch *launch);
 bool is_meant_for(const struct launch *launch, const struct arch *gpu);
 

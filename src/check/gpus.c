@@ -16,7 +16,11 @@ static void check_launches_on(struct checker *checker, const struct subject *sub
 
 void check_launches(struct checker *checker, const struct subject *subject)
 {
-    check_launches_on(checker, subject, subject->usage->arch);
+    if (could_have_launch(checker, subject->kernel))
+        check_launches_on(checker, subject, subject->usage->arch);
+    else
+        check_smem(checker, subject,
+                   &(struct placement){subject->usage, subject->usage->arch, NO_LAUNCH});
 }
 
 /* The driver takes the newest machine code that the GPU runs, and else compiles the newest PTX. */
@@ -146,8 +150,7 @@ static struct placement worst_misfit(struct checker *checker, const struct subje
 void check_compatible_gpus(struct checker *checker, const struct subject *subject)
 {
     const struct arch *own = subject->usage->arch;
-    bool could_be_large = subject->kernel->declared ||
-                          checker->selection.matching_rules.count > 0 ||
+    bool could_be_large = could_have_launch(checker, subject->kernel) ||
                           subject->usage->smem_user > own->smem_default;
     if (!could_be_large || own->number == 0 || kernel_was_refused(subject->kernel, DIAGNOSTIC_SMEM))
         return;

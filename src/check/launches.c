@@ -12,6 +12,11 @@ bool is_meant_for(const struct launch *launch, const struct arch *gpu)
                                 (launch->highest_arch == 0 || gpu->number <= launch->highest_arch));
 }
 
+bool could_have_launch(const struct checker *checker, const struct kernel *kernel)
+{
+    return kernel->declared || checker->selection.matching_rules.count > 0;
+}
+
 static struct launch launch_of_settings(const struct settings *settings)
 {
     const struct setting_rule *carveout = settings->winner[SETTING_CARVEOUT];
@@ -46,6 +51,8 @@ struct launch_list launches_on(struct checker *checker, const struct kernel *ker
 const struct launch *largest_launch(struct checker *checker, const struct kernel *kernel,
                                     const struct settings *settings)
 {
+    if (!could_have_launch(checker, kernel))
+        return NULL;
     struct launch_list launches = launches_on(checker, kernel, settings, kernel->usage->arch);
     const struct launch *largest = launches.items;
     FOR_EACH (const struct launch, launch, launches)

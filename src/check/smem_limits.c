@@ -80,6 +80,8 @@ void check_smem(struct checker *checker, const struct subject *subject,
 void check_static_smem_portability(struct checker *checker, const struct subject *subject)
 {
     const struct usage *usage = subject->usage;
+    if (usage->smem_user <= usage->arch->smem_default)
+        return;
     struct placement alone = {usage, usage->arch, NO_LAUNCH};
     if (smem_fit(&alone) != FIT_WITH_OPT_IN || target_parse(usage->target).suffix == 'a' ||
         kernel_was_refused(subject->kernel, DIAGNOSTIC_SMEM) ||

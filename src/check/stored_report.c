@@ -31,7 +31,8 @@ static const char *keep_string(struct pool *pool, const cJSON *item)
 static bool read_usage(struct log *log, const cJSON *entry, struct kernel *kernel,
                        struct error *error)
 {
-    struct usage usage = usage_for_target(keep_string(log->labels, member(entry, "arch")));
+    const char *target = keep_string(log->labels, member(entry, "arch"));
+    struct usage usage = usage_for_target(target, arch_of(target_parse(target)));
     size_t count;
     int32_t figure;
     for (const struct usage_field *fields = usage_fields(&count), *field = fields;

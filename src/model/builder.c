@@ -90,6 +90,7 @@ void program_build(struct program *program, struct log *log, const struct assump
         .run_facts = allocate(log->runs.count, sizeof *builder.run_facts),
         .subject_of = allocate(log->diagnostics.count, sizeof(const struct record *)),
     };
+    builder.arch_of = allocate(pool_count(log->labels), sizeof(const struct arch *));
     APPEND(builder.annotations, (struct annotation){0});
     index_by_name(&builder);
 
@@ -106,6 +107,7 @@ void program_build(struct program *program, struct log *log, const struct assump
     free(builder.annotation_of);
     free(builder.annotations.items);
     free(builder.run_facts);
+    free(builder.arch_of);
     free(builder.subject_of);
     free(builder.is_marker);
     demangler_release(&builder.demangler);

@@ -38,6 +38,7 @@ struct builder {
     uint32_t *annotation_of;         /* by record; 0 is the empty annotation */
     ARRAY(struct annotation) annotations;
     struct run_facts *run_facts;
+    const struct arch **arch_of;      /* by label; NULL until it is needed */
     const struct record **subject_of; /* by diagnostic; NULL if it joins no record */
     bool *is_marker;                  /* by name; NULL if there are no markers */
     struct demangler demangler;

@@ -64,6 +64,15 @@ static bool tree_is_within(const struct demangle_component *root, size_t budget)
     return pending.count == 0;
 }
 
+/* `Dp` and `sp` expand a pack, and `sZ` and `sP` count one. */
+static bool may_have_pack(const char *name)
+{
+    for (const char *at = name; (at = strpbrk(at + 1, "pZP"));)
+        if (at[-1] == 's' || (at[-1] == 'D' && *at == 'p'))
+            return true;
+    return false;
+}
+
 static void append_piece(const char *piece, size_t length, void *context)
 {
     struct job *job = context;
@@ -84,9 +93,9 @@ static void *run_job(void *context)
     struct job *job = context;
     void *memory = NULL;
     struct demangle_component *tree = cplus_demangle_v3_components(job->name, OPTIONS, &memory);
-    bool has_pack = strstr(job->name, "Dp") || strstr(job->name, "sp") || strstr(job->name, "sZ");
-    job->succeeded =
-        tree && (!has_pack || tree_is_within(tree, job->limit)) && print_tree(job, tree);
+
+    job->succeeded = tree && (!may_have_pack(job->name) || tree_is_within(tree, job->limit)) &&
+                     print_tree(job, tree);
     free(memory);
     return NULL;
 }

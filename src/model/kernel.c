@@ -44,12 +44,11 @@ void usage_set(struct usage *usage, const struct usage_field *field, int32_t val
     memcpy((char *)usage + field->offset, &value, sizeof value);
 }
 
-struct usage usage_for_target(const char *target)
+struct usage usage_for_target(const char *target, const struct arch *arch)
 {
-    struct usage usage = {.arch = arch_of(target_parse(target)),
-                          .target = target,
-                          .printed_smem = UNKNOWN,
-                          .printed_smem_second = UNKNOWN};
+    struct usage usage = {
+        .arch = arch, .target = target, .printed_smem = UNKNOWN, .printed_smem_second = UNKNOWN};
+#pragma GCC unroll 16
     for (size_t i = 0; i < COUNT(fields); i++)
         usage_set(&usage, &fields[i], UNKNOWN);
     return usage;

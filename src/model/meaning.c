@@ -54,12 +54,12 @@ static enum smem_form form_of_pair(const struct reading *reading)
 /* Linkers count the 1,024 system bytes on some targets, unless the kernel has no shared memory. */
 static enum smem_form form_of_number(const struct reading *reading, const struct usage *usage)
 {
-    int number = target_parse(usage->target).number;
     bool is_nvlink = reading->run->tool == TOOL_NVLINK;
     if (arch_is_sm_1x(usage->arch))
         return SMEM_WITH_SYSTEM;
     if (!is_linker_record(reading->builder, reading->record) || reading->figures->smem < KIB)
         return SMEM_PLAIN;
+    int number = target_parse(usage->target).number;
     if (number == 0)
         return SMEM_MAYBE_SYSTEM;
     return (is_nvlink ? number == 90 : number >= 90) ? SMEM_WITH_SYSTEM : SMEM_PLAIN;
@@ -72,6 +72,14 @@ static const struct arch *era_of(const struct reading *reading)
     if (second > 0 || (error && (error->system != UNKNOWN || error->limit == SM_1X_SMEM_LIMIT)))
         return arch_of_era(ERA_SM_1X);
     return arch_of_era(second == 0 ? ERA_SM_2X : ERA_UNKNOWN);
+}
+
+static const struct arch *arch_of_label(struct builder *builder, const char *target)
+{
+    const struct arch **known = &builder->arch_of[pool_id(target)];
+    if (!*known)
+        *known = arch_of(target_parse(target));
+    return *known;
 }
 
 static void read_smem(struct usage *usage, const struct reading *reading)
@@ -151,9 +159,9 @@ const struct usage *interpret(struct builder *builder, const struct evidence *ev
                                     least ? record->least : record->figures,
                                     evidence->annotation.smem_error};
     const struct figures *figures = reading.figures;
-    struct usage usage = usage_for_target(target_of(builder, record));
-    if (!usage.target)
-        usage.arch = era_of(&reading);
+    const char *target = target_of(builder, record);
+    struct usage usage =
+        usage_for_target(target, target ? arch_of_label(builder, target) : era_of(&reading));
     usage.performance_notes = evidence->annotation.performance_notes;
     if (evidence->compiled)
         read_frame(&usage, evidence->compiled, least);

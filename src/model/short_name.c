@@ -88,6 +88,18 @@ void append_short_name(struct buffer *text, struct slice demangled)
         append_simplified(text, is_wrapper(&parts) ? parts.arguments : parts.qualified);
 }
 
+void append_clipped_name(struct buffer *text, struct slice name, size_t width)
+{
+    enum { LEAST_FOR_ARGUMENTS = 4 };
+    const char *open = memchr(name.text, '<', name.length);
+    struct slice head = open ? slice_between(name.text, open + 1) : slice_of("");
+    if (head.length + LEAST_FOR_ARGUMENTS > width)
+        head.length = 0;
+    buffer_append(text, head);
+    buffer_append_clipped(text, slice_between(name.text + head.length, slice_end(name)),
+                          width - text_width(head));
+}
+
 void append_label(struct buffer *text, struct demangler *demangler, const char *name, size_t width)
 {
     struct slice whole = without_void(demangle(demangler, name));
@@ -97,6 +109,6 @@ void append_label(struct buffer *text, struct demangler *demangler, const char *
     }
     struct buffer shorter = {0};
     append_short_name(&shorter, whole);
-    buffer_append_clipped(text, buffer_slice(&shorter), width);
+    append_clipped_name(text, buffer_slice(&shorter), width);
     free(shorter.text);
 }

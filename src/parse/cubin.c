@@ -3,8 +3,8 @@
  *     file:    TARGET {segment | kernel}
  *     kernel:  CODE NAME LMEM SMEM REGISTERS BARRIERS {segment}
  *     segment: BANK BANK_BYTES
- *
- * Its words are common ones, so none counts before the `architecture` line. */
+ */
+#include "grammar.h"
 #include "parser.h"
 
 enum { COMPILER_BANK = 1 };
@@ -24,6 +24,8 @@ void cubin_finish(struct parser *parser)
 
 bool cubin_target(struct parser *parser, struct message *message)
 {
+    if (parser->cubin.listing.run == NO_INDEX)
+        grammar_list_keywords(&parser->keywords, KEYWORDS_INSIDE_CUBIN);
     cubin_finish(parser);
     parser->cubin.listing.run =
         add_run(parser, TOOL_TEXT_CUBIN, keep_label(parser, message->captures.name));
@@ -35,8 +37,7 @@ bool cubin_code(struct parser *parser, struct message *message)
 {
     (void)message;
     struct cubin_state *state = &parser->cubin;
-    if (state->listing.run == NO_INDEX)
-        return false;
+
     cubin_finish(parser);
     state->listing.record =
         add_record(parser, state->listing.run, pool_text(parser->log->names, slice_of("")));
@@ -71,13 +72,13 @@ bool cubin_figure(struct parser *parser, struct message *message)
 bool cubin_bank(struct parser *parser, struct message *message)
 {
     parser->cubin.bank = message->captures.numbers[0];
-    return parser->cubin.listing.run != NO_INDEX;
+    return true;
 }
 
 bool cubin_bank_bytes(struct parser *parser, struct message *message)
 {
     struct cubin_state *state = &parser->cubin;
-    if (state->listing.run == NO_INDEX || state->bank == UNKNOWN)
+    if (state->bank == UNKNOWN)
         return false;
     struct banks *banks = state->bank == COMPILER_BANK
                               ? &state->figures.banks

@@ -3,7 +3,7 @@
 #include "parser.h"
 #include "ptxstat/reader.h"
 
-enum { LONGEST_QUOTE = 300 };
+enum { LONGEST_QUOTE = 300, LONGEST_QUOTED_NAME = 40 };
 
 static struct diagnostic *add_diagnostic(struct log *log, enum diagnostic_kind kind, bool is_error,
                                          const char *text)
@@ -32,6 +32,20 @@ static const char *keep_quote(struct log *log, struct slice text)
     return kept;
 }
 
+/* A finding shows the function's name already, and mangled it can fill a screen. */
+static const char *keep_quote_without(struct log *log, struct slice text, struct slice name)
+{
+    if (name.length <= LONGEST_QUOTED_NAME)
+        return keep_quote(log, text);
+    struct buffer shorter = {0};
+    buffer_append(&shorter, slice_between(text.text, name.text));
+    buffer_add(&shorter, "...");
+    buffer_append(&shorter, slice_between(slice_end(name), slice_end(text)));
+    const char *kept = keep_quote(log, buffer_slice(&shorter));
+    free(shorter.text);
+    return kept;
+}
+
 static int64_t plausible(int64_t number)
 {
     return number > INT64_MAX / 4 ? UNKNOWN : number;
@@ -42,8 +56,9 @@ bool toolchain_diagnostic(struct parser *parser, struct message *message)
     struct log *log = parser->log;
     const struct captures *captures = &message->captures;
     bool names_tool = message->tool == TOOL_BUILD || message->diagnostic == DIAGNOSTIC_OTHER;
-    const char *text = keep_quote(
-        log, slice_between(names_tool ? message->start : message->body, message->rest.end));
+    const char *text = keep_quote_without(
+        log, slice_between(names_tool ? message->start : message->body, message->rest.end),
+        captures->name);
     struct diagnostic *diagnostic =
         add_diagnostic(log, message->diagnostic, message->is_error, text);
     diagnostic->tool = message->tool;

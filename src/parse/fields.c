@@ -1,7 +1,5 @@
 #include "fields.h"
 
-#include <string.h>
-
 enum slot { REGISTERS, BARRIERS, SMEM, LMEM, STACK, FRAME, STORES, LOADS, BANK, IGNORED };
 
 struct label {
@@ -34,11 +32,15 @@ static const struct label dump_labels[] = {
 
 static bool store(struct fields *fields, enum slot slot, int64_t bank, int64_t value)
 {
-    int32_t *places[] = {
-        [REGISTERS] = &fields->figures.registers, [BARRIERS] = &fields->figures.barriers,
-        [SMEM] = &fields->figures.smem,           [LMEM] = &fields->figures.lmem,
-        [STACK] = &fields->figures.stack,         [FRAME] = &fields->frame.size,
-        [STORES] = &fields->frame.spill_stores,   [LOADS] = &fields->frame.spill_loads,
+    static const size_t places[] = {
+        [REGISTERS] = offsetof(struct fields, figures.registers),
+        [BARRIERS] = offsetof(struct fields, figures.barriers),
+        [SMEM] = offsetof(struct fields, figures.smem),
+        [LMEM] = offsetof(struct fields, figures.lmem),
+        [STACK] = offsetof(struct fields, figures.stack),
+        [FRAME] = offsetof(struct fields, frame.size),
+        [STORES] = offsetof(struct fields, frame.spill_stores),
+        [LOADS] = offsetof(struct fields, frame.spill_loads),
     };
     if (slot == IGNORED)
         return true;
@@ -46,13 +48,14 @@ static bool store(struct fields *fields, enum slot slot, int64_t bank, int64_t v
         return false;
     if (slot == BANK)
         return banks_set(&fields->figures.banks, bank, (int32_t)value);
-    *places[slot] = (int32_t)value;
+    memcpy((char *)fields + places[slot], &(int32_t){(int32_t)value}, sizeof(int32_t));
     return true;
 }
 
-static const struct label *parse_label(struct lexer *lexer, const struct label *labels,
-                                       size_t count, struct captures *captures)
+ALWAYS_INLINE const struct label *parse_label(struct lexer *lexer, const struct label *labels,
+                                              size_t count, struct captures *captures)
 {
+#pragma GCC unroll 8
     for (size_t i = 0; i < count; i++)
         if (lex_pattern(lexer, labels[i].pattern, captures))
             return &labels[i];
@@ -65,19 +68,29 @@ static bool is_start_of(struct slice text, const char *whole)
     return strncmp(whole, text.text, whole[literal] ? MIN(text.length, literal) : text.length) == 0;
 }
 
-/* An unknown label must be a word, and must not be the first part of a known one. */
-static bool skip_unknown_label(struct lexer *lexer, const struct label *labels, size_t count)
+/* An unknown label must be a word, and must not be the first part of a known one. Returns where
+ * it ends, or NULL. */
+static const char *end_of_unknown_label(struct lexer lexer, const struct label *labels,
+                                        size_t count)
 {
-    const char *start = lexer->at;
-    if (!lex_word(lexer))
-        return false;
-    while (lexer->at < lexer->end && *lexer->at != ',' && *lexer->at != '(')
-        lexer->at++;
-    struct slice text = slice_trimmed(slice_between(start, lexer->at));
+    const char *start = lexer.at;
+    if (!lex_word(&lexer))
+        return NULL;
+    while (lexer.at < lexer.end && *lexer.at != ',' && *lexer.at != '(')
+        lexer.at++;
+    struct slice text = slice_trimmed(slice_between(start, lexer.at));
     for (size_t i = 0; i < count; i++)
         if (is_start_of(text, labels[i].pattern))
-            return false;
-    return !is_start_of(text, "bytes") && !is_start_of(text, "used");
+            return NULL;
+    return is_start_of(text, "bytes") || is_start_of(text, "used") ? NULL : lexer.at;
+}
+
+ALWAYS_INLINE bool skip_unknown_label(struct lexer *lexer, const struct label *labels, size_t count)
+{
+    const char *end = end_of_unknown_label(*lexer, labels, count);
+    if (end)
+        lexer->at = end;
+    return end != NULL;
 }
 
 /* field: ["used"] N ["+" M] ["bytes"] LABEL */
@@ -90,12 +103,14 @@ static bool parse_field(struct lexer *lexer, struct fields *fields)
     if (lex_char(lexer, '+') && (!lex_number(lexer, &second) || second > LARGEST_FIGURE))
         return false;
     bool is_size = lex_phrase(lexer, "bytes");
-    const struct label *labels = is_size ? size_labels : count_labels;
-    size_t count = is_size ? COUNT(size_labels) : COUNT(count_labels);
     struct captures captures;
-    const struct label *label = parse_label(lexer, labels, count, &captures);
+    captures.numbers[0] = UNKNOWN;
+    const struct label *label =
+        is_size ? parse_label(lexer, size_labels, COUNT(size_labels), &captures)
+                : parse_label(lexer, count_labels, COUNT(count_labels), &captures);
     if (!label)
-        return skip_unknown_label(lexer, labels, count);
+        return is_size ? skip_unknown_label(lexer, size_labels, COUNT(size_labels))
+                       : skip_unknown_label(lexer, count_labels, COUNT(count_labels));
     if (label->slot == SMEM)
         fields->figures.smem_second = (int32_t)second;
     return store(fields, label->slot, captures.numbers[0], value);
@@ -104,17 +119,19 @@ static bool parse_field(struct lexer *lexer, struct fields *fields)
 bool parse_fields(struct lexer *lexer, struct fields *fields)
 {
     *fields = (struct fields){UNKNOWN_FIGURES, UNKNOWN_FRAME};
+    struct lexer list = {.at = lexer->at, .end = lexer->end};
+    bool ok;
     do {
-        if (!parse_field(lexer, fields))
-            return false;
-    } while (lex_char(lexer, ','));
-    return true;
+        ok = parse_field(&list, fields);
+    } while (ok && lex_char(&list, ','));
+    lexer->at = list.at;
+    return ok;
 }
 
 bool parse_dump_fields(struct lexer *lexer, struct fields *fields)
 {
     *fields = (struct fields){UNKNOWN_FIGURES, UNKNOWN_FRAME};
-    struct captures captures;
+    struct captures captures = NO_CAPTURES;
     for (const struct label *label;
          (label = parse_label(lexer, dump_labels, COUNT(dump_labels), &captures));)
         if (!store(fields, label->slot, captures.numbers[0], captures.numbers[1]))

@@ -2,8 +2,6 @@
  * first match wins. */
 #include "grammar.h"
 
-#include <string.h>
-
 /* A message is looked for around its keyword, which is a rare part of its pattern. Rows with the
  * same keyword stand together. */
 static const struct form {
@@ -14,17 +12,17 @@ static const struct form {
     {"ptxas", "ptxas", MESSAGE_HEADER, TOOL_PTXAS},
     {"nvlink", "nvlink", MESSAGE_HEADER, TOOL_NVLINK},
     {"nvcc ", "nvcc", MESSAGE_HEADER, TOOL_BUILD},
-    {"k frame", "#0 bytes stack frame", MESSAGE_FRAME, TOOL_PTXAS},
+    {" bytes stack frame", "", MESSAGE_FRAME, TOOL_PTXAS},
     /* The driver's linker names no tool. */
     {"info ", "", MESSAGE_HEADER, TOOL_NVLINK},
     {"error   :", "", MESSAGE_HEADER, TOOL_NVLINK},
     /* Limit errors whose header is unusual or lost. */
     {"Entry function", "Entry function ' uses too much", MESSAGE_DIAGNOSTIC, TOOL_PTXAS},
     {"Formal parameter", "Formal parameter space overflowed", MESSAGE_DIAGNOSTIC, TOOL_BUILD},
-    {"Const space", "Const space overflowed", MESSAGE_DIAGNOSTIC, TOOL_BUILD},
+    {"t space", "Const space overflowed", MESSAGE_DIAGNOSTIC, TOOL_BUILD},
 
     {"Fatbin ", "Fatbin % code:", MESSAGE_DUMP_SECTION, TOOL_CUOBJDUMP},
-    {"h = sm_", "arch = @", MESSAGE_DUMP_TARGET, TOOL_CUOBJDUMP},
+    {"= sm_", "arch = @", MESSAGE_DUMP_TARGET, TOOL_CUOBJDUMP},
     {"Options =", "ptxasOptions = ~--compile-only", MESSAGE_DUMP_RELOCATABLE, TOOL_CUOBJDUMP},
     {"Resource usage:", "Resource usage:", MESSAGE_DUMP_START, TOOL_CUOBJDUMP},
     {"GLOBAL:", "GLOBAL:#0", MESSAGE_DUMP_COMMON, TOOL_CUOBJDUMP},
@@ -42,12 +40,12 @@ static const struct form {
     {"bar =", "bar = #0", MESSAGE_CUBIN_BARRIERS, TOOL_TEXT_CUBIN},
     {"bar  =", "bar = #0", MESSAGE_CUBIN_BARRIERS, TOOL_TEXT_CUBIN},
     {"segnum", "segnum = #0", MESSAGE_CUBIN_BANK, TOOL_TEXT_CUBIN},
-    {"bytes  ", "bytes = #0", MESSAGE_CUBIN_BANK_BYTES, TOOL_TEXT_CUBIN},
-    {"bytes =", "bytes = #0", MESSAGE_CUBIN_BANK_BYTES, TOOL_TEXT_CUBIN},
+    {"s   =", "bytes = #0", MESSAGE_CUBIN_BANK_BYTES, TOOL_TEXT_CUBIN},
+    {"tes =", "bytes = #0", MESSAGE_CUBIN_BANK_BYTES, TOOL_TEXT_CUBIN},
 
     {"nvcc.", "nvcc.exe", MESSAGE_COMMAND, TOOL_BUILD},
     {"nvcc\"", "nvcc", MESSAGE_COMMAND, TOOL_BUILD},
-    {"CUDA object", "Building CUDA object", MESSAGE_BUILDING, TOOL_BUILD},
+    {"A object", "Building CUDA object", MESSAGE_BUILDING, TOOL_BUILD},
     {"Linking C", "Linking % ~cmake_device_link.", MESSAGE_DEVICE_LINK, TOOL_BUILD},
     {": error", "(#0) : error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": error", "(#0,#1) : error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
@@ -60,20 +58,19 @@ static const struct form {
     {": error", "ninja: error:", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": Error", "(#0) : Error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": fatal error", ": fatal error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
-    {": catastrophic", ": catastrophic error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"phic error", ": catastrophic error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {"CMake Error", "CMake Error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
-    {"d in the compilation", "#0 % detected in the compilation of", MESSAGE_BUILD_ABORTED,
-     TOOL_BUILD},
+    {"detected in", "#0 % detected in the compilation of", MESSAGE_BUILD_ABORTED, TOOL_BUILD},
     {"FAILED", "FAILED: ", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {"FAILED", "Build FAILED.", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
-    {"ninja: build stopped", "ninja: build stopped", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
+    {"ja: build", "ninja: build stopped", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": *** ", "%[#0]: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": *** ", "make: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": *** ", "gmake: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": *** ", "scons: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {"NOT complete", "Build did NOT complete successfully", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
-    {"error: command", "error: command ' failed", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
-    {"-exited-with", "subprocess-exited-with-error", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
+    {"r: command", "error: command ' failed", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
+    {"xited-with", "subprocess-exited-with-error", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
 };
 
 /* What can follow `ptxas info :`. A start that nothing above it completes was cut or torn. */
@@ -82,9 +79,9 @@ static const struct {
     enum message_kind kind;
 } info_forms[] = {
     {"Used", MESSAGE_USED},
-    {"Function properties for ':", MESSAGE_LINKED_PROPERTIES},
+
     {"Function properties for @", MESSAGE_PROPERTIES},
-    {"Compile time = #0.#1 ms", MESSAGE_TIMING},
+    {"Compile time =", MESSAGE_TIMING},
     {"Compiling entry function '", MESSAGE_ENTRY},
     {"used", MESSAGE_LINKED_USED},
     {"#0 bytes gmem", MESSAGE_MODULE},
@@ -139,21 +136,25 @@ static const struct {
 enum level { LEVEL_INFO, LEVEL_WARNING, LEVEL_ERROR, LEVEL_NONE };
 
 static const struct {
-    const char *pattern;
+    const char *word;
     enum level level;
-} levels[] = {
-    {"info :", LEVEL_INFO},   {"warning :", LEVEL_WARNING}, {"error :", LEVEL_ERROR},
-    {"fatal :", LEVEL_ERROR}, {"error % :", LEVEL_ERROR},   {"fatal error :", LEVEL_ERROR},
-};
+} levels[] = {{"info", LEVEL_INFO},
+              {"warning", LEVEL_WARNING},
+              {"error", LEVEL_ERROR},
+              {"fatal", LEVEL_ERROR}};
 
 /* How far before its keyword a pattern can start. */
 enum { LONGEST_LEAD = 40 };
 
-void grammar_list_keywords(struct keywords *keywords)
+void grammar_list_keywords(struct keywords *keywords, enum keyword_set set)
 {
-    for (size_t i = 0; i < COUNT(forms); i++)
-        if (i == 0 || strcmp(forms[i].keyword, forms[i - 1].keyword) != 0)
+    for (size_t i = 0; i < COUNT(forms); i++) {
+        bool is_inside_cubin =
+            forms[i].tool == TOOL_TEXT_CUBIN && forms[i].kind != MESSAGE_CUBIN_TARGET;
+        if (is_inside_cubin == (set == KEYWORDS_INSIDE_CUBIN) &&
+            (i == 0 || strcmp(forms[i].keyword, forms[i - 1].keyword) != 0))
             keywords_add(keywords, forms[i].keyword, i);
+    }
 }
 
 bool grammar_is_build_keyword(struct keyword_hit hit)
@@ -167,11 +168,21 @@ struct slice grammar_target_suffix(struct lexer rest)
     return lex_pattern(&rest, "~(target: @)", &captures) ? captures.name : slice_of("");
 }
 
+/* level: "info" | "warning" | ("error" | "fatal") [WORD] */
+
 static enum level parse_level(struct lexer *lexer)
 {
-    for (size_t i = 0; i < COUNT(levels); i++)
-        if (lex_phrase(lexer, levels[i].pattern))
+    const char *start = lexer->at;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < COUNT(levels); i++) {
+        if (!lex_phrase(lexer, levels[i].word))
+            continue;
+        if (lex_char(lexer, ':') ||
+            (levels[i].level == LEVEL_ERROR && lex_word(lexer) && lex_char(lexer, ':')))
             return levels[i].level;
+        break;
+    }
+    lexer->at = start;
     return LEVEL_NONE;
 }
 
@@ -180,17 +191,19 @@ static void parse_diagnostic(struct message *message)
     message->kind = MESSAGE_DIAGNOSTIC;
     lex_phrase(&message->rest, "(C#0) ");
     for (size_t i = 0; i < COUNT(diagnostic_forms); i++) {
+        message->captures = NO_CAPTURES;
         if (lex_pattern(&message->rest, diagnostic_forms[i].pattern, &message->captures)) {
             message->diagnostic = diagnostic_forms[i].kind;
             return;
         }
     }
     message->diagnostic = DIAGNOSTIC_OTHER;
-    message->captures = (struct captures){.numbers = {UNKNOWN, UNKNOWN, UNKNOWN}};
+    message->captures = NO_CAPTURES;
 }
 
 static bool parse_info(struct message *message)
 {
+#pragma GCC unroll 16
     for (size_t i = 0; i < COUNT(info_forms); i++) {
         if (lex_pattern(&message->rest, info_forms[i].pattern, &message->captures)) {
             message->kind = info_forms[i].kind;
@@ -233,25 +246,40 @@ static bool parse_header(struct message *message, bool names_tool)
     return message->unterminated && names_tool;
 }
 
-static bool match_form(const struct form *form, const char *keyword, struct message *message)
+static bool match_around(const struct form *form, const char *keyword, struct message *message)
 {
-    const char *first = keyword - MIN(keyword - message->rest.at, LONGEST_LEAD);
-    if (form->kind == MESSAGE_HEADER) {
-        message->start = keyword;
-        message->rest.at = keyword + strlen(form->pattern);
-        return parse_header(message, form->pattern[0] != '\0');
-    }
-    for (size_t lead = 0; lead <= (size_t)(keyword - first); lead++) {
-        const char *start = keyword - lead;
-        if (*start == ' ' ||
-            (start > message->line.text && is_word_char(start[-1]) && is_word_char(*start)))
-            continue;
-        message->start = message->rest.at = start;
-        if (lex_pattern(&message->rest, form->pattern, &message->captures) &&
+    size_t reach = (size_t)MIN(keyword - message->rest.at, LONGEST_LEAD);
+    for (size_t lead = 0; lead <= reach; lead++) {
+        const char *start = message->start = message->rest.at = keyword - lead;
+        bool could_start = *start == *form->pattern || (*form->pattern == '#' && ISDIGIT(*start)) ||
+                           *form->pattern == '%';
+        if (could_start && !(start > message->line.text && is_inside_word(&message->rest)) &&
+            lex_pattern(&message->rest, form->pattern, &message->captures) &&
             message->rest.at >= keyword)
             return true;
     }
     return false;
+}
+
+/* This line has no header, and starts at the number before its keyword. */
+static bool match_frame(const char *keyword, struct message *message)
+{
+    const char *start = keyword;
+    while (start > message->rest.at && ISDIGIT(start[-1]))
+        start--;
+    message->start = message->rest.at = start;
+    return start < keyword;
+}
+
+static bool match_form(const struct form *form, const char *keyword, struct message *message)
+{
+    if (form->kind == MESSAGE_FRAME)
+        return match_frame(keyword, message);
+    if (form->kind != MESSAGE_HEADER)
+        return match_around(form, keyword, message);
+    message->start = keyword;
+    message->rest.at = keyword + strlen(form->pattern);
+    return parse_header(message, form->pattern[0] != '\0');
 }
 
 bool grammar_match(struct keyword_hit hit, struct message *message)

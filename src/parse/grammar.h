@@ -4,7 +4,10 @@
 #include "keywords.h"
 #include "message.h"
 
-void grammar_list_keywords(struct keywords *keywords);
+/* A text cubin's words are common ones, so they are looked for only once one has begun. */
+enum keyword_set { KEYWORDS_ANYWHERE, KEYWORDS_INSIDE_CUBIN };
+
+void grammar_list_keywords(struct keywords *keywords, enum keyword_set set);
 bool grammar_is_build_keyword(struct keyword_hit hit);
 /* Recognises the message around a keyword. On entry `message->rest` is the unread part of the
  * line, and on a match it is what follows the pattern. */

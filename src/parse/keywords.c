@@ -36,21 +36,37 @@ static struct keyword_hit confirm(const struct keywords *keywords, struct slice 
         size_t start = probe - landing->offset;
         if (landing->offset <= probe && landing->keyword.length <= text.length - start &&
             memcmp(text.text + start, landing->keyword.text, SHORTEST_KEYWORD) == 0 &&
-            memcmp(text.text + start, landing->keyword.text, landing->keyword.length) == 0)
+            (landing->keyword.length == SHORTEST_KEYWORD ||
+             memcmp(text.text + start, landing->keyword.text, landing->keyword.length) == 0))
             return (struct keyword_hit){text.text + start, landing->tag};
         index = landing->next;
     }
     return (struct keyword_hit){0};
 }
 
+/* Passes over text in which four probes in a row all miss, with one branch for the four. */
+static size_t skip_misses(const struct keywords *keywords, struct slice text, size_t probe)
+{
+    for (; probe + 4 * KEYWORD_STRIDE <= text.length; probe += 4 * KEYWORD_STRIDE) {
+        unsigned any = 0;
+        for (size_t i = 0; i < 4; i++)
+            any |= keywords->buckets[bucket_at(text.text + probe + i * KEYWORD_STRIDE)];
+        if (any)
+            break;
+    }
+    return probe;
+}
+
 struct keyword_hit keywords_find(const struct keywords *keywords, struct slice text)
 {
-    for (size_t probe = 0; probe + KEYWORD_STRIDE <= text.length; probe += KEYWORD_STRIDE) {
-        if (__builtin_expect(!keywords->buckets[bucket_at(text.text + probe)], true))
-            continue;
-        struct keyword_hit hit = confirm(keywords, text, probe);
-        if (hit.at)
-            return hit;
+    for (size_t probe = 0; probe + KEYWORD_STRIDE <= text.length;
+         probe = skip_misses(keywords, text, probe)) {
+        for (size_t i = 0; i < 4 && probe + KEYWORD_STRIDE <= text.length;
+             i++, probe += KEYWORD_STRIDE) {
+            struct keyword_hit hit = confirm(keywords, text, probe);
+            if (hit.at)
+                return hit;
+        }
     }
     return (struct keyword_hit){0};
 }

@@ -3,28 +3,19 @@
 #include "ptxstat/memory.h"
 #include "ptxstat/reader.h"
 
-#include <libiberty/safe-ctype.h>
-#include <string.h>
-
 /* How far `~` looks. A bound keeps the time for a line in step with its length. */
 enum { LONGEST_SKIP = 400 };
 
 /* UTF-8 and Windows-1252 curly quotes come from forums and word processors. */
 static const struct {
     const char *open, *close;
-} quotes[] = {
-    {"'", "'"},
+} other_quotes[] = {
     {"\xe2\x80\x98", "\xe2\x80\x99"},
     {"\xe2\x80\x99", "\xe2\x80\x99"},
     {"\x91", "\x92"},
     {"\\'", "\\'"},
     {"&#39;", "&#39;"},
 };
-
-bool is_word_char(char c)
-{
-    return ISIDNUM(c);
-}
 
 static bool is_name_char(char c)
 {
@@ -34,45 +25,6 @@ static bool is_name_char(char c)
 static struct slice rest_of(const struct lexer *lexer)
 {
     return slice_between(lexer->at, lexer->end);
-}
-
-void lex_blanks(struct lexer *lexer)
-{
-    const char *at = lexer->at;
-    while (at < lexer->end && ISBLANK(*at))
-        at++;
-    lexer->at = at;
-}
-
-bool lex_at_end(struct lexer *lexer)
-{
-    lex_blanks(lexer);
-    return lexer->at == lexer->end;
-}
-
-bool lex_char(struct lexer *lexer, char c)
-{
-    if (lex_at_end(lexer) || *lexer->at != c)
-        return false;
-    lexer->at++;
-    return true;
-}
-
-bool lex_number(struct lexer *lexer, int64_t *number)
-{
-    if (lex_at_end(lexer) || !ISDIGIT(*lexer->at))
-        return false;
-    const char *at = lexer->at;
-    bool hexadecimal = lexer->end - at > 2 && at[0] == '0' && at[1] == 'x' && ISXDIGIT(at[2]);
-    int64_t value = 0;
-    for (at += hexadecimal ? 2 : 0; at < lexer->end && (hexadecimal ? ISXDIGIT(*at) : ISDIGIT(*at));
-         at++) {
-        int digit = ISDIGIT(*at) ? *at - '0' : TOLOWER(*at) - 'a' + 10;
-        value = value > INT64_MAX / 32 ? INT64_MAX : value * (hexadecimal ? 16 : 10) + digit;
-    }
-    lexer->at = at;
-    *number = value;
-    return true;
 }
 
 bool lex_word(struct lexer *lexer)
@@ -103,21 +55,30 @@ bool lex_argument(struct lexer *lexer, struct slice *argument)
     return true;
 }
 
+static bool lex_name_between(struct lexer *lexer, const char *open, const char *close,
+                             struct slice *name)
+{
+    if (!slice_starts_with(rest_of(lexer), open))
+        return false;
+    struct slice inside = slice_between(lexer->at + strlen(open), lexer->end);
+    inside.length = MIN(inside.length, MAX_NAME_LENGTH + strlen(close));
+    const char *end =
+        close[1] == '\0' ? memchr(inside.text, close[0], inside.length) : slice_find(inside, close);
+    if (!end)
+        return false;
+    *name = slice_between(inside.text, end);
+    lexer->at = end + strlen(close);
+    return true;
+}
+
 static bool lex_quoted_name(struct lexer *lexer, struct slice *name)
 {
     lex_blanks(lexer);
-    for (size_t i = 0; i < COUNT(quotes); i++) {
-        if (!slice_starts_with(rest_of(lexer), quotes[i].open))
-            continue;
-        struct slice inside = slice_between(lexer->at + strlen(quotes[i].open), lexer->end);
-        inside.length = MIN(inside.length, MAX_NAME_LENGTH + strlen(quotes[i].close));
-        const char *close = slice_find(inside, quotes[i].close);
-        if (!close)
-            return false;
-        *name = slice_between(inside.text, close);
-        lexer->at = close + strlen(quotes[i].close);
+    if (lex_name_between(lexer, "'", "'", name))
         return true;
-    }
+    for (size_t i = 0; i < COUNT(other_quotes); i++)
+        if (lex_name_between(lexer, other_quotes[i].open, other_quotes[i].close, name))
+            return true;
     return false;
 }
 
@@ -162,40 +123,41 @@ static bool lex_name(struct lexer *lexer, struct slice *name)
     return name->length > 0 && name->length <= MAX_NAME_LENGTH;
 }
 
-/* Matches up to the pattern's end or its next `~`, and returns that place; NULL on a mismatch. */
+/* Matches up to the pattern's next sigil, and returns that place; NULL on a mismatch. */
+static const char *lex_literals(struct lexer *lexer, const char *pattern)
+{
+    static const bool ends_literals[256] = {
+        ['\0'] = true, ['~'] = true, ['#'] = true, ['\''] = true, ['@'] = true, ['%'] = true};
+    const char *at = lexer->at, *end = lexer->end, *first = pattern;
+    while (!ends_literals[(uint8_t)*pattern]) {
+        if (at < end && *at == *pattern) {
+            at++;
+            pattern++;
+        } else if (*pattern == ' ') {
+            pattern++;
+        } else if (pattern > first && pattern[-1] == ' ' && at < end && ISBLANK(*at)) {
+            at++;
+        } else {
+            return NULL;
+        }
+    }
+    lexer->at = at;
+    return *pattern == '\0' && pattern > first && is_inside_word(lexer) ? NULL : pattern;
+}
+
+/* Matches from a sigil up to the pattern's end or its next `~`, and returns that place. */
 static const char *lex_tokens(struct lexer *lexer, const char *pattern, struct captures *captures)
 {
-    for (;; pattern++) {
+    while (pattern && *pattern != '\0' && *pattern != '~') {
         struct slice *name = captures->name.text ? &captures->second_name : &captures->name;
-        bool matched = true;
-        switch (*pattern) {
-        case '\0':
-            return is_word_char(pattern[-1]) && lexer->at < lexer->end && is_word_char(*lexer->at)
-                       ? NULL
-                       : pattern;
-        case '~':
-            return pattern;
-        case ' ':
-            lex_blanks(lexer);
-            break;
-        case '#':
-            matched = lex_number(lexer, &captures->numbers[*++pattern - '0']);
-            break;
-        case '\'':
-            matched = lex_quoted_name(lexer, name);
-            break;
-        case '@':
-            matched = lex_name(lexer, name);
-            break;
-        case '%':
-            matched = lex_word(lexer);
-            break;
-        default:
-            matched = lexer->at < lexer->end && *lexer->at++ == *pattern;
-        }
-        if (!matched)
-            return NULL;
+        char sigil = *pattern++;
+        bool matched = sigil == '#'    ? lex_number(lexer, &captures->numbers[*pattern++ - '0'])
+                       : sigil == '\'' ? lex_quoted_name(lexer, name)
+                       : sigil == '@'  ? lex_name(lexer, name)
+                                       : lex_word(lexer);
+        pattern = matched ? lex_literals(lexer, pattern) : NULL;
     }
+    return pattern;
 }
 
 static const char *lex_tokens_ahead(struct lexer *lexer, const char *pattern,
@@ -207,7 +169,7 @@ static const char *lex_tokens_ahead(struct lexer *lexer, const char *pattern,
             continue;
         struct captures attempt = *captures;
         lexer->at = start;
-        const char *rest = lex_tokens(lexer, pattern, &attempt);
+        const char *rest = lex_tokens(lexer, lex_literals(lexer, pattern), &attempt);
         if (rest) {
             *captures = attempt;
             return rest;
@@ -216,22 +178,11 @@ static const char *lex_tokens_ahead(struct lexer *lexer, const char *pattern,
     return NULL;
 }
 
-bool lex_pattern(struct lexer *lexer, const char *pattern, struct captures *captures)
+const char *lex_rest_of_pattern(struct lexer lexer, const char *pattern, struct captures *captures)
 {
-    if (lex_at_end(lexer) || (ISALPHA(*pattern) && *pattern != *lexer->at))
-        return false;
-    const char *start = lexer->at;
-    *captures = (struct captures){.numbers = {UNKNOWN, UNKNOWN, UNKNOWN}};
-    pattern = lex_tokens(lexer, pattern, captures);
+    *captures = NO_CAPTURES;
+    pattern = lex_tokens(&lexer, lex_literals(&lexer, pattern), captures);
     while (pattern && *pattern == '~')
-        pattern = lex_tokens_ahead(lexer, pattern + 1, captures);
-    if (!pattern)
-        lexer->at = start;
-    return pattern != NULL;
-}
-
-bool lex_phrase(struct lexer *lexer, const char *pattern)
-{
-    struct captures unused;
-    return lex_pattern(lexer, pattern, &unused);
+        pattern = lex_tokens_ahead(&lexer, pattern + 1, captures);
+    return pattern ? lexer.at : NULL;
 }

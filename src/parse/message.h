@@ -12,7 +12,7 @@ enum message_kind {
     MESSAGE_PROPERTIES,
     MESSAGE_FRAME,
     MESSAGE_USED,
-    MESSAGE_LINKED_PROPERTIES,
+
     MESSAGE_LINKED_USED,
     MESSAGE_TIMING,
     /* Other output of the toolchain. */

@@ -1,7 +1,7 @@
 /* Turns the linker's messages into records:
  *
  *     run:    MODULE {kernel}
- *     kernel: LINKED_PROPERTIES LINKED_USED
+ *     kernel: PROPERTIES LINKED_USED
  */
 #include "fields.h"
 #include "grammar.h"

@@ -10,13 +10,19 @@ static bool module_header(struct parser *parser, struct message *message)
     return (message->tool == TOOL_PTXAS ? ptxas_module : nvlink_module)(parser, message);
 }
 
+static bool function_properties(struct parser *parser, struct message *message)
+{
+    bool is_linkers = message->tool == TOOL_NVLINK && lex_char(&message->rest, ':');
+    return (is_linkers ? nvlink_properties : ptxas_properties)(parser, message);
+}
+
 static message_handler *const handlers[MESSAGE_KIND_COUNT] = {
     [MESSAGE_MODULE] = module_header,
     [MESSAGE_ENTRY] = ptxas_entry,
-    [MESSAGE_PROPERTIES] = ptxas_properties,
+    [MESSAGE_PROPERTIES] = function_properties,
     [MESSAGE_FRAME] = ptxas_frame,
     [MESSAGE_USED] = ptxas_used,
-    [MESSAGE_LINKED_PROPERTIES] = nvlink_properties,
+
     [MESSAGE_LINKED_USED] = nvlink_used,
     [MESSAGE_DIAGNOSTIC] = toolchain_diagnostic,
     [MESSAGE_DAMAGED] = damaged_line,
@@ -60,7 +66,7 @@ void parser_start(struct parser *parser, struct log *log)
     parser->dump.listing = parser->cubin.listing = idle;
     parser->first_job = log->jobs.count;
     APPEND(log->jobs, (struct job){0});
-    grammar_list_keywords(&parser->keywords);
+    grammar_list_keywords(&parser->keywords, KEYWORDS_ANYWHERE);
 }
 
 static struct slice latest_entry_name(const struct parser *parser)
@@ -100,6 +106,8 @@ static bool read_line(struct parser *parser, struct message *message, struct key
             lists_resources |= (int)message->kind <= LAST_RESOURCE_MESSAGE;
             unread = message->rest.at;
         }
+        if (end - unread < SHORTEST_KEYWORD)
+            break;
         hit = keywords_find(&parser->keywords, slice_between(MAX(unread, hit.at + 1), end));
     }
     if (unread == message->line.text)

@@ -149,7 +149,8 @@ bool ptxas_properties(struct parser *parser, struct message *message)
         return damaged_line(parser, message);
     struct slice printed = message->captures.name;
     const char *name = message->rest.expected_name.text;
-    if (!slice_equals(printed, name) || state->entries.count == 0)
+    if (printed.length != message->rest.expected_name.length ||
+        memcmp(printed.text, name, printed.length) != 0 || state->entries.count == 0)
         name = pool_text(parser->log->names, printed);
     if (give_properties_to_entry(parser, name))
         return true;
@@ -165,7 +166,6 @@ bool ptxas_frame(struct parser *parser, struct message *message)
 {
     struct ptxas_state *state = &parser->ptxas;
     struct fields fields;
-    message->rest.at = message->start;
     if (!parse_fields(&message->rest, &fields) ||
         (message->unterminated && fields.frame.spill_loads == UNKNOWN))
         return damaged_line(parser, message);

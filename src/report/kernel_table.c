@@ -35,11 +35,15 @@ static const struct {
     [DYNAMIC] = {"dynamic", 7, false, true},
     [HEADROOM] = {"headroom", 9, false, false},
     [BLOCKS] = {"blocks", 4, false, true},
-    [BAR] = {"shared memory", 5, true, false},
+    [BAR] = {"smem", 5, true, false},
     [STATUS] = {"", 10, true, true},
 };
 
-enum { GAP = 2, BAR_CELLS = 12, LONGEST_TARGET = 12, WIDEST_NEEDED_NAME = 26 };
+enum { GAP = 2, BAR_CELLS = 10, LONGEST_TARGET = 12 };
+
+/* A column below that importance gives way to a roomy name, and the others only to a cramped one.
+ */
+enum { ESSENTIAL = 5, ROOMY_NAME = 40, CRAMPED_NAME = 16 };
 
 struct row {
     struct number_text cells[COLUMN_COUNT];
@@ -66,7 +70,7 @@ static struct number_text bar_cell(const struct smem_split *smem)
         return text_cell("");
     const int64_t parts[] = {MAX(smem->system, 0), smem->user, MAX(smem->dynamic, 0)};
     int64_t scale = parts[0] + parts[1] + parts[2] + MAX(smem->headroom, 0), sum = 0;
-    struct number_text bar = {"[............]"};
+    struct number_text bar = {"[..........]"};
     for (size_t i = 0, filled = 0; i < COUNT(parts); i++) {
         sum += parts[i];
         size_t end = MAX((size_t)((sum * BAR_CELLS + scale / 2) / MAX(scale, 1)),
@@ -134,7 +138,10 @@ static size_t drop_columns(size_t *widths, size_t total, size_t name_width)
                 (least == COLUMN_COUNT || columns[i].importance < columns[least].importance))
                 least = i;
         }
-        if (used + name_width <= total || least == COLUMN_COUNT)
+        if (least == COLUMN_COUNT ||
+            used + (columns[least].importance < ESSENTIAL ? name_width
+                                                          : MIN(name_width, CRAMPED_NAME)) <=
+                total)
             return total - used;
         widths[least] = 0;
     }
@@ -212,7 +219,7 @@ static size_t wanted_name_width(struct report *report, struct kernel_refs kernel
 {
     kernels.count = MIN(kernels.count, 100);
     struct short_names names =
-        short_names_of(&kernels, &report->demangler, MIN(WIDEST_NEEDED_NAME, total / 3));
+        short_names_of(&kernels, &report->demangler, MIN(ROOMY_NAME, total / 3));
     size_t width = widest(&names, kernels.count);
     short_names_release(&names);
     return width;
@@ -239,7 +246,8 @@ void write_kernel_table(struct terminal *terminal, struct report *report,
     }
     short_names_release(&names);
     if (widths[BAR] > 0) {
-        buffer_add(&terminal->text, "in bytes; bars: + system, # user, = dynamic, . free");
+        buffer_add(&terminal->text,
+                   "shared memory in bytes; bars: + system, # user, = dynamic, . free");
         flush_paragraph(terminal, PLAIN, "", 0);
     }
 }

@@ -134,7 +134,7 @@ static const char *finish(struct candidate *candidate, struct pool *pool,
     bool shows_whole =
         candidate->is_overloaded &&
         (whole.length <= width || candidate->family.length == strlen(candidate->plain));
-    buffer_append_clipped(&clipped, shows_whole ? whole : buffer_slice(&candidate->text), width);
+    append_clipped_name(&clipped, shows_whole ? whole : buffer_slice(&candidate->text), width);
     const char *name = pool_intern(pool, clipped.text, clipped.length);
     free(clipped.text);
     free(candidate->text.text);

@@ -14,6 +14,20 @@ enum {
     LISTED_CHANGES = 8,
 };
 
+static void append_whereabouts(struct buffer *text, struct report *report,
+                               const struct finding_group *group, size_t label_width)
+{
+    const struct finding *finding = group->worst;
+    if (finding->name &&
+        without_void(demangle(&report->demangler, finding->name)).length > label_width)
+        buffer_printf(text, "id %s", name_id(finding->name).text);
+    if (finding->name && finding->source)
+        buffer_printf(text, "%sin %s", text->length > 0 ? ", " : "", finding->source);
+    if (group->count > 1)
+        buffer_printf(text, "%sthe worst of %s like it", text->length > 0 ? "; " : "",
+                      grouped((int64_t)group->count).text);
+}
+
 static void write_finding(struct terminal *terminal, struct report *report,
                           const struct finding_group *group, bool in_full)
 {
@@ -23,7 +37,8 @@ static void write_finding(struct terminal *terminal, struct report *report,
                   rule_info(finding->rule)->name);
     if (group->count > 1 && !in_full)
         buffer_printf(text, "%s like this: ", grouped((int64_t)group->count).text);
-    append_headline(text, report, finding, terminal->style->width / (in_full ? 2 : 3));
+    size_t label_width = terminal->style->width / (in_full ? 2 : 3);
+    append_headline(text, report, finding, label_width);
     if (in_full)
         flush_paragraph(terminal, status_color(finding->severity), lead.text, 4);
     else
@@ -35,10 +50,7 @@ static void write_finding(struct terminal *terminal, struct report *report,
         buffer_add(text, finding->detail);
         flush_paragraph(terminal, PLAIN, "  ", 2);
     }
-    if (finding->name && finding->source)
-        buffer_printf(text, "in %s%s", finding->source, group->count > 1 ? "; " : "");
-    if (group->count > 1)
-        buffer_printf(text, "this is the worst of %s like it", grouped((int64_t)group->count).text);
+    append_whereabouts(text, report, group, label_width);
     if (text->length > 0)
         flush_paragraph(terminal, PLAIN, "  ", 2);
     buffer_add(text, finding->help);
