@@ -1,0 +1,8 @@
+"use strict";
+
+showFindings();
+showChanges();
+if (kernels.length > 0) {
+  showTable();
+  showKernel(kernels[0]);
+}
