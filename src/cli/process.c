@@ -15,10 +15,12 @@
 /* A daemon that the command started may hold the pipe open for ever. */
 enum { PATIENCE_AFTER_EXIT_MS = 1000 };
 
+#define VERBOSE_FLAGS "-Xptxas=-v -Xnvlink=-v"
+
 static const struct {
     const char *name, *separator, *value;
 } variables[] = {
-    {"NVCC_APPEND_FLAGS", " ", "-Xptxas=-v -Xnvlink=-v"},
+    {"NVCC_APPEND_FLAGS", " ", VERBOSE_FLAGS},
     /* A compiler cache ignores those flags, and would replay a compile that printed nothing. */
     {"CCACHE_NAMESPACE", "-", "ptxstat"},
     {"SCCACHE_C_CUSTOM_CACHE_BUSTER", "-", "ptxstat"},
@@ -41,6 +43,12 @@ static void extend_environment(void)
             setenv(variables[i].name, value.text, true);
     }
     free(value.text);
+}
+
+bool runs_under_ptxstat(void)
+{
+    const char *flags = getenv("NVCC_APPEND_FLAGS");
+    return flags && strstr(flags, VERBOSE_FLAGS);
 }
 
 static int spawn(pid_t *child, char **command, enum capture capture, int output,

@@ -10,6 +10,8 @@ enum capture { CAPTURE_BOTH, CAPTURE_STANDARD_ERROR };
  * command could not start or the sink failed; otherwise `status` is waitpid()'s. */
 bool run_process(char **command, enum capture capture, sink_function *sink, void *context,
                  int *status, struct error *error);
+/* Whether an outer `ptxstat -- COMMAND` waits for the figures. Ask before run_process(). */
+bool runs_under_ptxstat(void);
 
 /* The command as a line of a log, with the options that nvcc takes from files and variables. */
 void append_command_line(struct buffer *line, char **command);

@@ -8,8 +8,10 @@
 #include <unistd.h>
 
 struct recording {
+    struct buffer path; /* empty if the command has no output */
     struct buffer text;
     struct reader *reader; /* only tells the lines to show from those that list resources */
+    bool shows_figures;
 };
 
 static const char *output_of(char **command)
@@ -32,31 +34,28 @@ static bool runs_nvcc(char **command)
     return false;
 }
 
+static void show(void *context, struct slice text)
+{
+    (void)context;
+    fwrite(text.text, 1, text.length, stderr);
+}
+
 static bool take_output(void *context, struct slice piece, struct error *error)
 {
     struct recording *recording = context;
     buffer_append(&recording->text, piece);
+    if (recording->shows_figures)
+        show(NULL, piece);
     return reader_feed(recording->reader, piece, error);
 }
 
-static void show_line(void *context, struct slice line)
+static bool save(const struct recording *recording, struct error *error)
 {
-    (void)context;
-    fwrite(line.text, 1, line.length, stderr);
-}
-
-static bool save(const char *output, const struct buffer *text, struct error *error)
-{
-    struct buffer path = {0};
     struct replacement file;
-    buffer_printf(&path, "%s" RECORD_SUFFIX, output);
-    bool ok = replacement_open(&file, path.text, error);
-    if (ok) {
-        fwrite(text->text, 1, text->length, file.stream);
-        ok = replacement_commit(&file, error);
-    }
-    free(path.text);
-    return ok;
+    if (!replacement_open(&file, recording->path.text, error))
+        return false;
+    fwrite(recording->text.text, 1, recording->text.length, file.stream);
+    return replacement_commit(&file, error);
 }
 
 /* A launcher also wraps the archiver and the host's linker, which leave no record. */
@@ -75,7 +74,7 @@ static bool keep(char **command, struct recording *recording, const struct log *
         buffer_add(&recording->text, "\n");
     }
     /* With no record beside it, the output must not look up to date. */
-    bool saved = strncmp(output, "/dev/", 5) == 0 || save(output, &recording->text, error);
+    bool saved = strncmp(output, "/dev/", 5) == 0 || save(recording, error);
     if (!saved && status == 0)
         unlink(output);
     return saved;
@@ -84,9 +83,15 @@ static bool keep(char **command, struct recording *recording, const struct log *
 bool record_command(char **command, int *exit_status, struct error *error)
 {
     struct log *log = log_create();
-    struct recording recording = {.reader = reader_create(log)};
+    struct recording recording = {.reader = reader_create(log),
+                                  .shows_figures = runs_under_ptxstat()};
     int status = 0;
-    reader_echo_to(recording.reader, show_line, NULL);
+    if (!recording.shows_figures)
+        reader_echo_to(recording.reader, show, NULL);
+    if (output_of(command)) {
+        buffer_printf(&recording.path, "%s" RECORD_SUFFIX, output_of(command));
+        unlink(recording.path.text); /* it must not come to stand beside a newer output */
+    }
     append_command_line(&recording.text, command);
     bool ok =
         run_process(command, CAPTURE_STANDARD_ERROR, take_output, &recording, &status, error) &&
@@ -94,6 +99,7 @@ bool record_command(char **command, int *exit_status, struct error *error)
     *exit_status = WIFSIGNALED(status) ? 128 + WTERMSIG(status) : WEXITSTATUS(status);
     reader_destroy(recording.reader);
     log_destroy(log);
+    free(recording.path.text);
     free(recording.text.text);
     return ok || fail_at(error, "%s", command[0]);
 }
