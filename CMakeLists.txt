@@ -9,6 +9,7 @@ endif()
 
 option(PTXSTAT_TESTS "Build the tests, which need cmocka" OFF)
 option(PTXSTAT_SANITIZE "Build with ASan and UBSan" OFF)
+option(PTXSTAT_FUZZ "Build the fuzzers with the tests; needs clang" OFF)
 option(PTXSTAT_WERROR "Treat warnings as errors" OFF)
 
 if(PTXSTAT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -28,6 +29,9 @@ file(GLOB program_sources CONFIGURE_DEPENDS src/cli/*.c)
 add_executable(ptxstat ${program_sources})
 target_link_libraries(ptxstat PRIVATE ptxstat_core)
 ptxstat_optimise(ptxstat_core ptxstat)
+
+include(cmake/Page.cmake)
+include(cmake/Install.cmake)
 
 if(PTXSTAT_TESTS)
   enable_testing()

@@ -18,6 +18,10 @@ if(PTXSTAT_SANITIZE)
   target_link_options(ptxstat_options INTERFACE ${sanitizers})
 endif()
 
+if(PTXSTAT_FUZZ)
+  target_compile_options(ptxstat_options INTERFACE -fsanitize=fuzzer-no-link)
+endif()
+
 # The parser is made of small functions in separate files, which link-time optimisation inlines.
 function(ptxstat_optimise)
   include(CheckIPOSupported)

@@ -6,11 +6,9 @@ import shutil
 import pytest
 
 
-def require(*programs):
+def skip_or_fail(reason):
     """Skips a test whose tools are missing, except in CI, where that is a failure."""
-    missing = [program for program in programs if not shutil.which(program)]
-    if missing:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def pytest_configure(config):
@@ -19,7 +17,9 @@ def pytest_configure(config):
 
 def pytest_runtest_setup(item):
     for mark in item.iter_markers("needs"):
-        require(*mark.args)
+        missing = [program for program in mark.args if not shutil.which(program)]
+        if missing:
+            skip_or_fail(f"needs {', '.join(missing)}")
 
 
 @pytest.fixture(autouse=True)

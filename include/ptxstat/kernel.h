@@ -25,7 +25,8 @@ struct usage {
     int32_t smem_user;
     int32_t cmem_user, cmem_system, cmem_params, cmem_compiler;
     int32_t printed_smem, printed_smem_second;
-    int32_t smem_form;
+    int16_t smem_form;
+    int16_t smem_refused; /* by the toolchain, and no opt-in rescues what does not compile */
     int32_t performance_notes;
     struct banks banks;
 };

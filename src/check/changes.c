@@ -26,6 +26,14 @@ static void append_difference(struct buffer *text, size_t start, const char *lab
                   grouped(before).text, arrow, grouped(after).text);
 }
 
+static bool repeats_stack(const struct usage_field *field, const struct change *change)
+{
+    const struct usage *before = change->before->usage, *after = change->after->usage;
+    return field->offset == offsetof(struct usage, stack_frame) &&
+           before->stack_frame == before->stack && after->stack_frame == after->stack &&
+           !change->after->least && !change->before->least;
+}
+
 void append_differences(struct buffer *text, const struct change *change, const char *arrow)
 {
     const struct kernel *before = change->before, *after = change->after;
@@ -35,7 +43,7 @@ void append_differences(struct buffer *text, const struct change *change, const 
     for (const struct usage_field *fields = usage_fields(&count), *field = fields;
          field < fields + count; field++) {
         int32_t then = usage_get(before->usage, field), now = usage_get(after->usage, field);
-        if (field->is_compared &&
+        if (field->is_compared && !repeats_stack(field, change) &&
             differs(then, now, after->least ? usage_get(after->least, field) : now,
                     before->least != NULL))
             append_difference(text, start, field->label, then, now, arrow);

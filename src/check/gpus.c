@@ -152,7 +152,7 @@ void check_compatible_gpus(struct checker *checker, const struct subject *subjec
     const struct arch *own = subject->usage->arch;
     bool could_be_large = could_have_launch(checker, subject->kernel) ||
                           subject->usage->smem_user > own->smem_default;
-    if (!could_be_large || own->number == 0 || kernel_was_refused(subject->kernel, DIAGNOSTIC_SMEM))
+    if (!could_be_large || own->number == 0 || subject->usage->smem_refused)
         return;
     size_t count;
     const struct arch *table = arch_table(&count);

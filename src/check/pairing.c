@@ -6,20 +6,26 @@
 
 enum likeness { SAME_NAME, SAME_BUT_LAMBDAS, SAME_BUT_PARAMETERS };
 
+/* How alike two kernels' sources are. In between, it is how many trailing parts they share. */
+enum { ANY_SOURCE, SAME_FILE_NAME, SAME_SOURCE = 1000 };
+
 static const struct pass {
     enum likeness likeness;
+    int source_likeness; /* the least that will do */
     bool same_figures;
     bool shares_entries; /* one entry may stand for several files, and pair with each */
-    bool other_source;
     const char *guess;
 } passes[] = {
-    {SAME_NAME, true, true, false, NULL},
-    {SAME_BUT_LAMBDAS, true, false, false, "its lambdas were renumbered"},
-    {SAME_NAME, false, true, false, NULL},
-    {SAME_NAME, true, false, true, NULL},
-    {SAME_NAME, false, false, true, "it moved to another file"},
-    {SAME_BUT_LAMBDAS, false, false, false, "its lambdas were renumbered"},
-    {SAME_BUT_PARAMETERS, false, false, false, "its parameters changed"},
+    {SAME_NAME, SAME_SOURCE, true, true, NULL},
+    {SAME_BUT_LAMBDAS, SAME_SOURCE, true, false, "its lambdas were renumbered"},
+    {SAME_NAME, SAME_SOURCE, false, true, NULL},
+    {SAME_NAME, SAME_FILE_NAME, true, true, NULL},
+    {SAME_BUT_LAMBDAS, SAME_FILE_NAME, true, false, "its lambdas were renumbered"},
+    {SAME_NAME, SAME_FILE_NAME, false, true, NULL},
+    {SAME_NAME, ANY_SOURCE, true, false, NULL},
+    {SAME_NAME, ANY_SOURCE, false, false, "it moved to another file"},
+    {SAME_BUT_LAMBDAS, SAME_FILE_NAME, false, false, "its lambdas were renumbered"},
+    {SAME_BUT_PARAMETERS, SAME_FILE_NAME, false, false, "its parameters changed"},
 };
 
 /* Candidates for one kernel beyond these are not looked at, which keeps the time linear. */
@@ -105,30 +111,32 @@ static struct key key_of(struct pairing *pairing, const struct side *side, size_
     };
 }
 
-/* How many trailing parts two paths share: builds in different folders differ at the front. */
-static size_t shared_path_parts(const char *one, const char *other)
+/* Builds in different folders differ at the front of a path. */
+static int path_likeness(struct slice one, struct slice other)
 {
-    struct slice a = slice_of(one), b = slice_of(other);
-    for (size_t parts = 0;; parts++) {
-        struct slice a_name = slice_file_name(a), b_name = slice_file_name(b);
-        if (a_name.length != b_name.length || memcmp(a_name.text, b_name.text, a_name.length) != 0)
+    for (int parts = 0;; parts = MIN(parts + 1, SAME_SOURCE - 1)) {
+        struct slice one_name = slice_file_name(one), other_name = slice_file_name(other);
+        if (one_name.length != other_name.length ||
+            memcmp(one_name.text, other_name.text, one_name.length) != 0)
             return parts;
-        if (a_name.length == a.length || b_name.length == b.length)
-            return a.length == b.length ? SIZE_MAX : parts + 1;
-        a.length -= a_name.length + 1;
-        b.length -= b_name.length + 1;
+        if (one_name.length == one.length || other_name.length == other.length)
+            return one.length == other.length ? SAME_SOURCE : parts + 1;
+        one.length -= one_name.length + 1;
+        other.length -= other_name.length + 1;
     }
 }
 
-static size_t source_likeness(const struct kernel *one, const struct kernel *other)
+/* A source that is not proven could be any. */
+static int source_likeness(const struct kernel *one, const struct kernel *other)
 {
     enum { MAX_SOURCES = 64 };
-    size_t best = 0;
-    if (!one->sources || !other->sources)
-        return 1;
-    for (size_t i = 0; i < MIN(kernel_source_count(one), MAX_SOURCES) && best < SIZE_MAX; i++)
-        for (size_t j = 0; j < kernel_source_count(other) && best < SIZE_MAX; j++)
-            best = MAX(best, shared_path_parts(one->sources[i], other->sources[j]));
+    int best = one->sources && other->sources ? ANY_SOURCE : SAME_SOURCE;
+    for (size_t i = 0; i < MIN(kernel_source_count(one), MAX_SOURCES); i++) {
+        for (size_t j = 0; j < kernel_source_count(other) && best < SAME_SOURCE; j++) {
+            int likeness = path_likeness(slice_of(one->sources[i]), slice_of(other->sources[j]));
+            best = MAX(best, likeness);
+        }
+    }
     return best;
 }
 
@@ -173,16 +181,17 @@ static uint32_t best_candidate(const struct pairing *pairing, const struct pass 
     while (*chain > 0 && !is_open(&pairing->before, *chain - 1, pass))
         *chain = index->next[*chain - 1];
     uint32_t best = 0;
-    size_t best_likeness = 0, looked = 0;
+    int best_likeness = 0, looked = 0;
     int64_t best_distance = 0;
     for (uint32_t at = *chain; at > 0 && looked++ < MAX_CANDIDATES; at = index->next[at - 1]) {
         const struct kernel *before = &pairing->before.entries->items[at - 1];
         if (!is_open(&pairing->before, at - 1, pass) ||
             (pairing->before.pairings[at - 1] > 0 && pairing->after.pairings[after_index] > 0))
             continue;
-        size_t likeness = source_likeness(before, after);
-        if (likeness == 0 &&
-            !(pass->other_source && (pass->same_figures || was_rebuilt(pairing, before))))
+        int likeness = source_likeness(before, after);
+        /* A namesake in a file that was not rebuilt is still there, so it has not moved. */
+        if (likeness < pass->source_likeness ||
+            (likeness == ANY_SOURCE && !pass->same_figures && !was_rebuilt(pairing, before)))
             continue;
         int64_t gap = distance(before->usage, after->usage);
         if (best == 0 || likeness > best_likeness ||
@@ -209,8 +218,18 @@ static void file_baseline(struct pairing *pairing, const struct pass *pass, stru
     }
 }
 
+static bool has_open_entry(const struct side *side, const struct pass *pass)
+{
+    for (size_t i = 0; i < side->entries->count; i++)
+        if (is_open(side, i, pass))
+            return true;
+    return false;
+}
+
 static void run_pass(struct pairing *pairing, const struct pass *pass)
 {
+    if (!has_open_entry(&pairing->after, pass))
+        return;
     struct index index = {.keys = pool_create(),
                           .next = allocate(pairing->before.entries->count, sizeof *index.next)};
     file_baseline(pairing, pass, &index);

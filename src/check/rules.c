@@ -44,7 +44,7 @@ static const struct rule_info rules[RULE_COUNT] = {
         {"lmem-overrun",
          "error",
          "A thread needs too much stack or local memory",
-         "A thread's stack and local memory come to about 512K (16K on sm_1x) or more. Such a "
+         "A thread's stack and local memory come to more than 523,712 bytes (16K on sm_1x). Such a "
          "kernel compiles without a word and never launches.",
          "The driver reserves that memory for every thread that the GPU can hold at once. A "
          "smaller stack can therefore still fail for lack of device memory, which no log shows.",

@@ -61,7 +61,7 @@ void check_smem(struct checker *checker, const struct subject *subject,
                 const struct placement *placement)
 {
     int64_t needed = smem_needed(placement), limit = smem_limit(placement);
-    if (limit == UNKNOWN || needed <= limit || kernel_was_refused(subject->kernel, DIAGNOSTIC_SMEM))
+    if (limit == UNKNOWN || needed <= limit || placement->usage->smem_refused)
         return;
     bool never = smem_fit(placement) == FIT_NEVER;
     if (never)
@@ -84,7 +84,6 @@ void check_static_smem_portability(struct checker *checker, const struct subject
         return;
     struct placement alone = {usage, usage->arch, NO_LAUNCH};
     if (smem_fit(&alone) != FIT_WITH_OPT_IN || target_parse(usage->target).suffix == 'a' ||
-        kernel_was_refused(subject->kernel, DIAGNOSTIC_SMEM) ||
         usage->smem_form == SMEM_MAYBE_SYSTEM)
         return;
     struct finding *finding =
@@ -124,7 +123,9 @@ void describe_smem_refusal(struct checker *checker, const struct note *note,
     const struct diagnostic *error = note->diagnostic;
     if (!note->kernel || finding->used == UNKNOWN || note->kernel->usage->smem_user == UNKNOWN)
         return;
-    struct placement alone = {note->kernel->usage, note->kernel->usage->arch, NO_LAUNCH};
+    struct usage as_dynamic = *note->kernel->usage;
+    as_dynamic.smem_refused = false;
+    struct placement alone = {&as_dynamic, as_dynamic.arch, NO_LAUNCH};
     finding->problem =
         say(checker, "needs %s bytes of static shared memory; %s allows %s",
             grouped(finding->used).text, error->tool == TOOL_NVLINK ? "the linker" : "the compiler",

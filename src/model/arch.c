@@ -115,10 +115,10 @@ int arch_smem_overhead(const struct arch *arch)
     return arch_is_sm_1x(arch) ? arch->smem_system : 0;
 }
 
-/* The driver keeps a little of the documented 512 KiB for itself. */
+/* The guides say 512 KiB, but an H200 launches 523,712 bytes and refuses 523,720. */
 int arch_local_limit(const struct arch *arch)
 {
-    return arch_is_sm_1x(arch) ? 16 K : 512 K - 1;
+    return arch_is_sm_1x(arch) ? 16 K : 512 K - 576;
 }
 
 /* ptxas accepts 4,352 bytes where the guides say 4,096. The most needs CUDA 12.1. */

@@ -83,7 +83,8 @@ void join_diagnostics(struct builder *builder)
             continue;
         }
         struct annotation *annotation = annotate(builder, subject);
-        annotation->refused |= is_limit_error(diagnostic) ? (uint8_t)(1U << diagnostic->kind) : 0;
+        if (is_limit_error(diagnostic))
+            annotation->refused |= (uint8_t)(1U << diagnostic->kind);
         annotation->performance_notes += diagnostic->kind == DIAGNOSTIC_PERFORMANCE_LOSS;
         annotation->has_unbounded_stack |= diagnostic->kind == DIAGNOSTIC_UNBOUNDED_STACK;
         if (diagnostic->kind == DIAGNOSTIC_SMEM)

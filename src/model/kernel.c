@@ -8,8 +8,7 @@
         group, key, label, offsetof(struct usage, member), is_compared                             \
     }
 
-/* The compiler's constants include a table for the whole file, which any other kernel can change.
- */
+/* What belongs to the whole file is not compared: one new table would change all its kernels. */
 static const struct usage_field fields[] = {
     FIELD(NULL, "registers", "registers", registers, true),
     FIELD(NULL, "barriers", "barriers", barriers, true),
@@ -20,7 +19,7 @@ static const struct usage_field fields[] = {
     FIELD(NULL, "spill_loads", "spill loads", spill_loads, true),
     FIELD(NULL, "performance_notes", "performance notes", performance_notes, true),
     FIELD("smem", "user", "shared memory", smem_user, true),
-    FIELD("cmem", "user", "constant memory", cmem_user, true),
+    FIELD("cmem", "user", "constant memory", cmem_user, false),
     FIELD("cmem", "system", "system constants", cmem_system, false),
     FIELD("cmem", "params", "parameters", cmem_params, true),
     FIELD("cmem", "compiler", "compiler constants", cmem_compiler, false),

@@ -109,6 +109,7 @@ struct occupancy occupancy_of(const struct placement *placement)
         [LIMITED_BY_BARRIERS] = gpu->barriers_per_sm > 0 && usage->barriers > 0
                                     ? gpu->barriers_per_sm / usage->barriers
                                     : UNLIMITED,
+        [LIMITED_BY_STACK] = usage_local(usage) > arch_local_limit(gpu) ? 0 : UNLIMITED,
     };
     /* On a tie the earlier wins: those are the limits that no change to the kernel lifts. */
     enum limiter least = LIMITED_BY_WARPS;
@@ -133,8 +134,8 @@ int best_occupancy(const struct placement *placement)
 
 const char *limiter_name(enum limiter limiter)
 {
-    static const char *const names[LIMITER_COUNT] = {"warps", "blocks", "smem", "registers",
-                                                     "barriers"};
+    static const char *const names[LIMITER_COUNT] = {"warps",     "blocks",   "smem",
+                                                     "registers", "barriers", "stack"};
     return names[limiter];
 }
 

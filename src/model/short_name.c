@@ -52,6 +52,14 @@ static size_t cast_length(const char *at, const char *end)
                : 0;
 }
 
+static const char *end_of_parentheses(const char *at, const char *end)
+{
+    for (int depth = 0; at < end; at++)
+        if ((depth += (*at == '(') - (*at == ')')) == 0)
+            return at + 1;
+    return end;
+}
+
 static void append_simplified(struct buffer *text, struct slice name)
 {
     size_t start = text->length;
@@ -68,6 +76,9 @@ static void append_simplified(struct buffer *text, struct slice name)
             if (!drop_scope(text, start))
                 buffer_add(text, "::");
             next++;
+        } else if (*at == '(' && at > name.text && (ISIDNUM(at[-1]) || at[-1] == '>')) {
+            next = end_of_parentheses(at, end); /* those of a lambda, or of its function */
+            buffer_add(text, next < end && *next == '#' ? "" : "()");
         } else if (*at == '(' && cast_length(at, end) > 0) {
             next = at + cast_length(at, end);
         } else if (*at != ' ' || next == end || *next != '>') {

@@ -19,13 +19,18 @@ int64_t smem_needed(const struct placement *placement)
     return static_smem(placement) + MAX(placement->launch.dynamic_smem, 0);
 }
 
+static int64_t opt_in_limit(const struct placement *placement)
+{
+    return placement->usage->smem_refused ? placement->gpu->smem_default
+                                          : placement->gpu->smem_opt_in;
+}
+
 /* The driver opts in by itself for a kernel whose static memory is above the default. */
 int64_t smem_limit(const struct placement *placement)
 {
-    const struct arch *gpu = placement->gpu;
-    return placement->launch.opt_in || static_smem(placement) > gpu->smem_default
-               ? gpu->smem_opt_in
-               : gpu->smem_default;
+    int64_t by_default = placement->gpu->smem_default;
+    return placement->launch.opt_in || static_smem(placement) > by_default ? opt_in_limit(placement)
+                                                                           : by_default;
 }
 
 static int64_t headroom(int64_t needed, int64_t limit)
@@ -45,18 +50,16 @@ struct smem_split smem_split_of(const struct kernel *kernel)
         .limit = smem_limit(&placement),
     };
     /* With the era unknown, so is the opt-in size: the table holds only its upper bound. */
-    int64_t opt_in_limit = split.system == UNKNOWN ? UNKNOWN : gpu->smem_opt_in;
+    int64_t most = opt_in_limit(&placement);
+    if (split.system == UNKNOWN && most != gpu->smem_default)
+        most = UNKNOWN;
     if (split.limit != gpu->smem_default)
-        split.limit = opt_in_limit;
-    /* No opt-in rescues what does not compile. */
-    if (kernel_was_refused(kernel, DIAGNOSTIC_SMEM) &&
-        (split.limit == UNKNOWN || static_smem(&placement) <= split.limit))
-        split.limit = opt_in_limit = gpu->smem_default;
+        split.limit = most;
     split.total = split.user == UNKNOWN || split.system == UNKNOWN
                       ? UNKNOWN
                       : split.user + split.system + MAX(split.dynamic, 0);
     split.headroom = headroom(split.needed, split.limit);
-    split.headroom_opt_in = headroom(split.needed, opt_in_limit);
+    split.headroom_opt_in = headroom(split.needed, most);
     return split;
 }
 
@@ -67,7 +70,7 @@ enum fit smem_fit(const struct placement *placement)
         return FIT_UNKNOWN;
     if (needed <= placement->gpu->smem_default)
         return FIT_YES;
-    if (placement->gpu->smem_opt_in == UNKNOWN || needed <= placement->gpu->smem_opt_in)
+    if (opt_in_limit(placement) == UNKNOWN || needed <= opt_in_limit(placement))
         return FIT_WITH_OPT_IN;
     return FIT_NEVER;
 }

@@ -12,11 +12,19 @@ static void replace_byte(char *text, const char *end, char from, char to)
         *text++ = to;
 }
 
-static void replace_no_break_spaces(char *text, const char *end)
+static size_t narrow_no_break_spaces(char *text, size_t length)
 {
-    while ((text = memchr(text, '\xc2', (size_t)(end - text))) && ++text < end)
-        if (*text == '\xa0')
-            text[-1] = text[0] = ' ';
+    if (!memmem(text, length, "\xc2\xa0", 2))
+        return length;
+    size_t kept = 0;
+    for (size_t i = 0; i < length; i++) {
+        bool ends_one = text[i] == '\xa0' && kept > 0 && text[kept - 1] == '\xc2';
+        if (ends_one)
+            text[kept - 1] = ' ';
+        else
+            text[kept++] = text[i];
+    }
+    return kept;
 }
 
 /* ECMA-48: a control sequence, a control string, or a short escape. None spans lines. */
@@ -64,6 +72,5 @@ size_t clean_lines(char *text, size_t length)
         return length;
     replace_byte(text, text + length, '\r', '\n');
     replace_byte(text, text + length, '\0', ' ');
-    replace_no_break_spaces(text, text + length);
-    return remove_escapes(text, text + length);
+    return remove_escapes(text, text + narrow_no_break_spaces(text, length));
 }

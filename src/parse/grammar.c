@@ -43,6 +43,9 @@ static const struct form {
     {"s   =", "bytes = #0", MESSAGE_CUBIN_BANK_BYTES, TOOL_TEXT_CUBIN},
     {"tes =", "bytes = #0", MESSAGE_CUBIN_BANK_BYTES, TOOL_TEXT_CUBIN},
 
+    {"nvcc:", "nvcc: not found", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"nvcc:", "nvcc: command not found", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"nvcc:", "nvcc: No such file", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {"nvcc.", "nvcc.exe", MESSAGE_COMMAND, TOOL_BUILD},
     {"nvcc\"", "nvcc", MESSAGE_COMMAND, TOOL_BUILD},
     {"A object", "Building CUDA object", MESSAGE_BUILDING, TOOL_BUILD},

@@ -73,8 +73,24 @@ static void spread_silent_links(const struct log *log, struct job *jobs, size_t 
     free(first_job);
 }
 
+/* Of two headers in a row the first is usually an empty file's. Where compiles are known to mix,
+ * it may instead be the one that the next kernels belong to. */
+static void doubt_headers(struct parser *parser)
+{
+    struct log *log = parser->log;
+    size_t first = log->runs.count;
+    bool any_tangled = false;
+    for (; first > 0 && log->runs.items[first - 1].job >= parser->first_job; first--)
+        any_tangled |= log->runs.items[first - 1].tangled;
+    for (size_t i = first + 1; i < log->runs.count && any_tangled; i++) {
+        struct run *run = &log->runs.items[i];
+        run->tangled |= run->tool == TOOL_PTXAS && run[-1].tool == TOOL_PTXAS && !run[-1].target;
+    }
+}
+
 void overlap_finish(struct parser *parser)
 {
+    doubt_headers(parser);
     struct job *jobs = parser->log->jobs.items + parser->first_job;
     size_t count = parser->log->jobs.count - parser->first_job;
     if (!parser->jobs_overlap && !is_irregular(jobs, count))

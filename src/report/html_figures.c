@@ -51,16 +51,14 @@ struct gpu_classes add_figure_headings(struct record_list *lists)
     return classes;
 }
 
-/* An `enum fit` for each class. No opt-in rescues what does not compile. */
+/* An `enum fit` for each class.  */
 static cJSON *fits_record(const struct gpu_classes *classes, const struct kernel *kernel)
 {
     struct placement placement = placement_of(kernel);
     cJSON *fits = json_array();
     FOR_EACH (const struct arch *const, gpu, *classes) {
         placement.gpu = *gpu;
-        enum fit fit = smem_fit(&placement);
-        bool is_past_rescue = fit == FIT_WITH_OPT_IN && kernel_was_refused(kernel, DIAGNOSTIC_SMEM);
-        json_push(fits, json_integer(is_past_rescue ? FIT_NEVER : fit));
+        json_push(fits, json_integer(smem_fit(&placement)));
     }
     return fits;
 }
@@ -73,11 +71,6 @@ static cJSON *usage_record(const struct usage *usage)
     for (size_t i = 0; i < count; i++)
         json_push(values, json_figure(usage_get(usage, &fields[i])));
     return values;
-}
-
-static cJSON *headroom_record(int64_t headroom)
-{
-    return headroom == NO_HEADROOM ? json_null() : json_integer(headroom);
 }
 
 static cJSON *smem_record(const struct kernel *kernel)
@@ -94,8 +87,8 @@ static cJSON *smem_record(const struct kernel *kernel)
     json_put(smem, "limit", json_figure(split.limit));
     json_put(smem, "defaultLimit", json_integer(kernel->usage->arch->smem_default));
     json_put(smem, "optInLimit", json_figure(opt_in_limit));
-    json_put(smem, "headroom", headroom_record(split.headroom));
-    json_put(smem, "optInHeadroom", headroom_record(split.headroom_opt_in));
+    json_put(smem, "headroom", json_headroom(split.headroom));
+    json_put(smem, "optInHeadroom", json_headroom(split.headroom_opt_in));
     return smem;
 }
 

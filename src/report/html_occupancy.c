@@ -68,9 +68,11 @@ static cJSON *share_smem_curve(struct record_list *curves, struct placement plac
 {
     const struct arch *gpu = placement.gpu;
     struct usage without_smem = *placement.usage;
+    without_smem.smem_refused = false;
     const int key[] = {gpu->number,
                        without_smem.registers,
                        without_smem.barriers,
+                       usage_local(&without_smem) > arch_local_limit(gpu),
                        placement.launch.block_size,
                        placement.launch.carveout,
                        placement.launch.carveout_is_percent};

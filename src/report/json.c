@@ -107,7 +107,7 @@ static cJSON *summary_tree(const struct outcome *outcome, struct buffer *text)
 void write_json(FILE *out, struct report *report, const struct style *style)
 {
     (void)style;
-    struct entry_printer *printer = entry_printer_create(&report->demangler);
+    struct entry_printer *printer = entry_printer_create(report);
     struct buffer text = {0};
     fprintf(out, "{\"schema_version\": %d,\n", SCHEMA_VERSION);
     write_entries(out, report, printer, false);

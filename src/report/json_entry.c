@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { CACHE_SLOTS = 4096 };
+enum { MOST_CACHE_SLOTS = 4096 };
 
 /* All that the part after an entry's name and sources depends on. */
 struct figures_key {
@@ -23,7 +23,8 @@ struct entry_printer {
     const char *name;
     size_t name_length; /* of the start of `line` that is about `name` */
     struct buffer line;
-    struct cached_figures cache[CACHE_SLOTS];
+    size_t slot_count;
+    struct cached_figures cache[];
 };
 
 static void put_fields(cJSON *object, const struct usage *usage, const char *group)
@@ -35,11 +36,6 @@ static void put_fields(cJSON *object, const struct usage *usage, const char *gro
             json_put(object, field->key, json_figure(usage_get(usage, field)));
 }
 
-static cJSON *headroom_tree(int64_t headroom)
-{
-    return headroom == NO_HEADROOM ? json_null() : json_integer(headroom);
-}
-
 static cJSON *smem_tree(const struct kernel *kernel)
 {
     struct smem_split split = smem_split_of(kernel);
@@ -48,8 +44,8 @@ static cJSON *smem_tree(const struct kernel *kernel)
     json_put(smem, "system", json_figure(split.system));
     json_put(smem, "dynamic", json_figure(split.dynamic));
     json_put(smem, "total", json_figure(split.total));
-    json_put(smem, "headroom", headroom_tree(split.headroom));
-    json_put(smem, "headroom_opt_in", headroom_tree(split.headroom_opt_in));
+    json_put(smem, "headroom", json_headroom(split.headroom));
+    json_put(smem, "headroom_opt_in", json_headroom(split.headroom_opt_in));
     if (kernel->launch && kernel->launch->opt_in)
         json_put(smem, "opt_in", json_bool(true));
     return smem;
@@ -114,11 +110,10 @@ static cJSON *figures_tree(const struct kernel *kernel)
 static struct slice figures_text(struct entry_printer *printer, const struct kernel *kernel)
 {
     struct figures_key key = {kernel->usage, kernel->launch,
-                              (uint64_t)kernel->refused << 16 | (uint64_t)kernel->status << 8 |
-                                  (uint64_t)kernel->is_function << 3 |
+                              (uint64_t)kernel->status << 8 | (uint64_t)kernel->is_function << 3 |
                                   (uint64_t)kernel->is_final << 2 |
                                   (uint64_t)kernel->is_dropped << 1 | (kernel->least != NULL)};
-    struct cached_figures *slot = &printer->cache[pool_id(kernel->usage) % CACHE_SLOTS];
+    struct cached_figures *slot = &printer->cache[pool_id(kernel->usage) % printer->slot_count];
     if (memcmp(&slot->key, &key, sizeof key) != 0) {
         struct buffer *line = &printer->line;
         size_t length = line->length;
@@ -140,10 +135,12 @@ static void append_name(struct buffer *line, const char *key, struct slice name)
         buffer_add(line, "null");
 }
 
-struct entry_printer *entry_printer_create(struct demangler *demangler)
+struct entry_printer *entry_printer_create(struct report *report)
 {
-    struct entry_printer *printer = allocate(1, sizeof *printer);
-    printer->demangler = demangler;
+    size_t slots = MIN(pool_count(report->outcome->program->log->values) + 1, MOST_CACHE_SLOTS);
+    struct entry_printer *printer = allocate(1, sizeof *printer + slots * sizeof *printer->cache);
+    printer->demangler = &report->demangler;
+    printer->slot_count = slots;
     return printer;
 }
 
@@ -168,7 +165,7 @@ struct slice print_entry(struct entry_printer *printer, const struct kernel *ker
 
 void entry_printer_destroy(struct entry_printer *printer)
 {
-    for (size_t i = 0; i < CACHE_SLOTS; i++)
+    for (size_t i = 0; i < printer->slot_count; i++)
         free(printer->cache[i].text.text);
     free(printer->line.text);
     free(printer);

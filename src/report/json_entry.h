@@ -7,7 +7,7 @@
 /* Keeps the text of recent names and figures, which neighbouring entries mostly share. */
 struct entry_printer;
 
-struct entry_printer *entry_printer_create(struct demangler *demangler);
+struct entry_printer *entry_printer_create(struct report *report);
 /* Valid until the next call. */
 struct slice print_entry(struct entry_printer *printer, const struct kernel *kernel);
 void entry_printer_destroy(struct entry_printer *printer);

@@ -1,6 +1,6 @@
 #include "json_tree.h"
 
-#include "ptxstat/memory.h"
+#include "ptxstat/launch_limits.h"
 
 #include <string.h>
 
@@ -33,6 +33,11 @@ cJSON *json_integer(int64_t number)
 cJSON *json_figure(int64_t number)
 {
     return number == UNKNOWN ? json_null() : json_integer(number);
+}
+
+cJSON *json_headroom(int64_t headroom)
+{
+    return headroom == NO_HEADROOM ? json_null() : json_integer(headroom);
 }
 
 cJSON *json_bool(bool value)

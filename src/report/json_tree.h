@@ -14,6 +14,8 @@ cJSON *json_string(const char *text);
 cJSON *json_integer(int64_t number);
 /* null for UNKNOWN. */
 cJSON *json_figure(int64_t number);
+/* null for NO_HEADROOM. */
+cJSON *json_headroom(int64_t headroom);
 cJSON *json_bool(bool value);
 cJSON *json_null(void);
 

@@ -29,7 +29,7 @@ static const struct {
     [TARGET] = {"target", 12, true, false},
     [REGISTERS] = {"regs", 8, false, false},
     [STACK] = {"stack", 2, false, true},
-    [SPILL] = {"spill", 3, false, true},
+    [SPILL] = {"spill", 7, false, true},
     [USER] = {"user", 11, false, false},
     [SYSTEM] = {"system", 1, false, false},
     [DYNAMIC] = {"dynamic", 7, false, true},

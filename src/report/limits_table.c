@@ -2,16 +2,12 @@
 #include "json_tree.h"
 #include "terminal.h"
 
-static const char *const notes[] = {
-    "Shared memory is in K of 1,024 bytes: the most for a block, the same after opting in, and an "
-    "SM's. A block also takes the "
-    "system's bytes, which count against its limit only on sm_1x.",
-    "Carveouts are the sizes that an SM's shared memory can be set to. They change occupancy, "
-    "never whether a kernel launches. No GPU "
-    "has 8K a block: 8K is a carveout, and sm_10's number of registers.",
-    "A target with the suffix a or f (sm_90a, sm_100f) has the limits of its number. Constant "
-    "memory is 64K everywhere.",
-};
+static void write_note(struct terminal *terminal, const char *note)
+{
+    fputs("\n", terminal->out);
+    buffer_add(&terminal->text, note);
+    flush_paragraph(terminal, PLAIN, "", 0);
+}
 
 void write_limits(FILE *out, const struct style *style)
 {
@@ -35,11 +31,14 @@ void write_limits(FILE *out, const struct style *style)
                     *size > 0 ? "K" : "");
         fputs("\n", out);
     }
-    for (size_t i = 0; i < COUNT(notes); i++) {
-        fputs("\n", out);
-        buffer_add(&terminal.text, notes[i]);
-        flush_paragraph(&terminal, PLAIN, "", 0);
-    }
+    write_note(&terminal, "Shared memory is in K of 1,024 bytes: the most for a block, the same "
+                          "after opting in, and an SM's. A block also takes the system's bytes, "
+                          "which count against its limit only on sm_1x.");
+    write_note(&terminal, "Carveouts are the sizes that an SM's shared memory can be set to. They "
+                          "change occupancy, never whether a kernel launches. No GPU has 8K a "
+                          "block: 8K is a carveout, and sm_10's number of registers.");
+    write_note(&terminal, "A target with the suffix a or f (sm_90a, sm_100f) has the limits of its "
+                          "number. Constant memory is 64K everywhere.");
     free(terminal.text.text);
 }
 

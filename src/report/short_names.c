@@ -6,6 +6,7 @@
 
 /* Deeper than this, template arguments are shown whole or not at all. */
 enum { MAX_DEPTH = 24 };
+enum { NARROWEST_FOR_LEAVES = 16 };
 
 /* One distinct name, while it is being shortened. */
 struct candidate {
@@ -13,6 +14,7 @@ struct candidate {
     const char *mangled;
     struct slice family; /* `plain` up to its arguments */
     struct buffer text;
+    struct buffer leaves; /* only the innermost arguments that differ within the family */
     bool is_overloaded;
 };
 
@@ -30,33 +32,59 @@ static bool all_equal(const struct slice *slices, size_t count)
     return true;
 }
 
-static size_t list_length(struct slice list)
+static struct slice tail_of(struct slice term, struct slice list)
 {
-    size_t length = 0;
-    for (struct slice item; take_list_item(&list, &item);)
-        length++;
-    return length;
+    return slice_between(slice_end(list), slice_end(term));
 }
 
-/* Splits each `head<list>`. False unless all have the same head and as many arguments. */
+/* Splits each `head<list>tail`. False unless all have the same head and tail. */
 static bool split_alike(const struct slice *terms, size_t count, struct slice *heads,
                         struct slice *lists)
 {
     for (size_t i = 0; i < count; i++) {
-        struct signature parts = signature_of(terms[i]);
-        heads[i] = parts.family;
-        lists[i] = parts.arguments;
-        if (parts.has_parameters || lists[i].length == 0 ||
-            list_length(lists[i]) != list_length(lists[0]))
+        const char *open = memchr(terms[i].text, '<', terms[i].length),
+                   *close = memrchr(terms[i].text, '>', terms[i].length);
+        if (!open || !close || close < open + 2)
+            return false;
+        heads[i] = slice_between(terms[i].text, open);
+        lists[i] = slice_between(open + 1, close);
+        if (!all_equal((struct slice[]){tail_of(terms[0], lists[0]), tail_of(terms[i], lists[i])},
+                       2))
             return false;
     }
     return all_equal(heads, count);
+}
+
+/* Takes the next item off each list, or all the rest where some list has no more after it. */
+static void take_items(struct slice *lists, struct slice *items, size_t count)
+{
+    bool any_ends = false;
+    for (size_t i = 0; i < count; i++) {
+        take_list_item(&lists[i], &items[i]);
+        any_ends |= lists[i].length == 0;
+    }
+    for (size_t i = 0; i < count && any_ends; i++) {
+        if (lists[i].length > 0)
+            items[i] = slice_between(items[i].text, slice_end(lists[i]));
+        lists[i].length = 0;
+    }
 }
 
 static void add_to_all(struct family family, struct slice text)
 {
     for (size_t i = 0; i < family.count; i++)
         buffer_append(&family.members[i]->text, text);
+}
+
+static void append_leaf(struct candidate *candidate, struct slice term, bool is_argument)
+{
+    struct buffer *leaves = &candidate->leaves;
+    buffer_append(&candidate->text, term);
+    if (!is_argument ||
+        (leaves->text && memmem(leaves->text, leaves->length, term.text, term.length)))
+        return;
+    buffer_add(leaves, leaves->text ? "," : "");
+    buffer_append(leaves, term);
 }
 
 /* Writes each member's term, less the template arguments that all of them share. */
@@ -66,15 +94,14 @@ static void append_differences_of(struct family family, const struct slice *term
     struct slice *items = allocate(2 * family.count, sizeof *items), *lists = items + family.count;
     if (depth == MAX_DEPTH || !split_alike(terms, family.count, items, lists)) {
         for (size_t i = 0; i < family.count; i++)
-            buffer_append(&family.members[i]->text, terms[i]);
+            append_leaf(family.members[i], terms[i], depth > 0);
         free(items);
         return;
     }
-    add_to_all(family, depth <= 1 ? items[0] : slice_of(""));
+    add_to_all(family, items[0]);
     add_to_all(family, slice_of("<"));
     for (bool is_first = true, was_shared = false; lists[0].length > 0; is_first = false) {
-        for (size_t i = 0; i < family.count; i++)
-            take_list_item(&lists[i], &items[i]);
+        take_items(lists, items, family.count);
         bool is_shared = all_equal(items, family.count);
         if (!is_first && !(is_shared && was_shared))
             add_to_all(family, slice_of(","));
@@ -96,7 +123,11 @@ static void shorten_family(struct family family, size_t width)
         terms[i] = slice_of(family.members[i]->plain);
         all_fit &= terms[i].length <= width;
     }
-    append_differences_of(family, terms, all_fit || all_equal(terms, family.count) ? MAX_DEPTH : 0);
+    if (!all_fit && !all_equal(terms, family.count))
+        append_differences_of(family, terms, 0);
+    else
+        for (size_t i = 0; i < family.count; i++)
+            append_leaf(family.members[i], terms[i], false);
     free(terms);
 }
 
@@ -123,6 +154,19 @@ static void shorten_all(struct candidate *candidates, size_t count, size_t width
     free(sorted.items);
 }
 
+/* With too little room, what tells the family apart gets up to half of it. */
+static void append_leaves_only(struct buffer *text, const struct candidate *candidate, size_t width)
+{
+    size_t room = width - strlen("<" ELISION ">");
+    size_t for_leaves =
+        MAX(MIN(candidate->leaves.length, room / 2), room - MIN(candidate->family.length, room));
+    struct slice family = text_prefix(candidate->family, room - for_leaves);
+    buffer_append(text, family);
+    buffer_add(text, family.length < candidate->family.length ? ELISION "<" : "<" ELISION);
+    buffer_append_clipped(text, buffer_slice(&candidate->leaves), for_leaves);
+    buffer_add(text, ">");
+}
+
 /* Where only the namespace or the parameters tell two apart, they come back. */
 static const char *finish(struct candidate *candidate, struct pool *pool,
                           struct demangler *demangler, size_t width)
@@ -134,10 +178,15 @@ static const char *finish(struct candidate *candidate, struct pool *pool,
     bool shows_whole =
         candidate->is_overloaded &&
         (whole.length <= width || candidate->family.length == strlen(candidate->plain));
-    append_clipped_name(&clipped, shows_whole ? whole : buffer_slice(&candidate->text), width);
+    if (!shows_whole && candidate->text.length > width && candidate->leaves.text &&
+        width >= NARROWEST_FOR_LEAVES)
+        append_leaves_only(&clipped, candidate, width);
+    else
+        append_clipped_name(&clipped, shows_whole ? whole : buffer_slice(&candidate->text), width);
     const char *name = pool_intern(pool, clipped.text, clipped.length);
     free(clipped.text);
     free(candidate->text.text);
+    free(candidate->leaves.text);
     return name;
 }
 

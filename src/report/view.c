@@ -6,6 +6,7 @@
 static const struct format formats[] = {
     {"table", write_table},   {"json", write_json},   {"markdown", write_markdown},
     {"github", write_github}, {"junit", write_junit}, {"sarif", write_sarif},
+    {"html", write_html},
 };
 
 const struct format *format_named(const char *name, struct error *error)

@@ -40,7 +40,8 @@ const struct ordered *in_order(struct report *report);
 /* A kernel, and not a device function or one that is excluded. */
 bool is_shown(const struct kernel *kernel);
 
-format_function write_table, write_json, write_markdown, write_github, write_junit, write_sarif;
+format_function write_table, write_json, write_markdown, write_github, write_junit, write_sarif,
+    write_html;
 
 /* sentences.c */
 enum { LABEL_WIDTH = 100 };

@@ -1,0 +1,27 @@
+add_library(test_pipeline STATIC pipeline.c)
+target_include_directories(test_pipeline PUBLIC .)
+target_link_libraries(test_pipeline PUBLIC ptxstat_core)
+
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+foreach(name lexer names occupancy properties)
+  add_executable(test_${name} unit/test_${name}.c)
+  target_link_libraries(test_${name} PRIVATE test_pipeline ${CMOCKA_LIBRARY})
+  add_test(NAME ${name} COMMAND test_${name})
+endforeach()
+
+find_package(CUDAToolkit QUIET)
+if(CUDAToolkit_FOUND)
+  target_include_directories(test_occupancy SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(test_occupancy PRIVATE HAVE_CUDA_OCCUPANCY)
+endif()
+
+# Without libFuzzer the targets are still compiled, so that warnings and clang-tidy see them.
+foreach(name log names config baseline)
+  if(PTXSTAT_FUZZ)
+    add_executable(fuzz_${name} fuzz/fuzz_${name}.c)
+    target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)
+  else()
+    add_library(fuzz_${name} OBJECT fuzz/fuzz_${name}.c)
+  endif()
+  target_link_libraries(fuzz_${name} PRIVATE test_pipeline)
+endforeach()

@@ -1,0 +1,75 @@
+#include "unit.h"
+
+#include "../../src/parse/keywords.h"
+#include "../../src/parse/lexer.h"
+
+static struct lexer lexer_of(const char *text)
+{
+    return (struct lexer){.at = text, .end = strchr(text, '\0')};
+}
+
+TEST(patterns_match_tokens)
+{
+    static const struct {
+        const char *pattern, *text, *name;
+        int64_t number;
+    } cases[] = {
+        {"uses #0 bytes", "uses   0x4000\tbytes", NULL, 16384},
+        {"uses #0 bytes", "uses 18446744073709555616 bytes", NULL, INT64_MAX},
+        {"function '", "function'f(int, int)' for", "f(int, int)", UNKNOWN},
+        {"function '", "function \xe2\x80\x98k\xe2\x80\x99", "k", UNKNOWN},
+        {"in function @", "in function sum$2. Try", "sum$2", UNKNOWN},
+        {"for @", "for void f<int>(int*, int)", "void f<int>(int*, int)", UNKNOWN},
+        {"Loss: ~function ' in line #0", "Loss: function calls in function 'g' in line 7", "g", 7},
+    };
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct lexer lexer = lexer_of(cases[i].text);
+        struct captures captures = NO_CAPTURES;
+        assert_true(lex_pattern(&lexer, cases[i].pattern, &captures));
+        assert_int_equal(captures.numbers[0], cases[i].number);
+        assert_true(cases[i].name ? slice_equals(captures.name, cases[i].name)
+                                  : !captures.name.text);
+    }
+}
+
+TEST(a_mismatch_consumes_nothing)
+{
+    static const char *const cases[][2] = {{"smem", "smem2"},
+                                           {"bytes smem", "bytes sm"},
+                                           {"function '", "function 'open"},
+                                           {"#0 bytes", "many bytes"}};
+    for (size_t i = 0; i < COUNT(cases); i++) {
+        struct lexer lexer = lexer_of(cases[i][1]);
+        assert_false(lex_phrase(&lexer, cases[i][0]));
+        assert_ptr_equal(lexer.at, cases[i][1]);
+    }
+}
+
+TEST(the_first_keyword_is_found_at_every_offset)
+{
+    struct keywords *keywords = allocate(1, sizeof *keywords);
+    keywords_add(keywords, "ptxas", 1);
+    keywords_add(keywords, "txas info", 2);
+    for (int before = 0; before < 40; before++) {
+        for (int after = 0; after < 14; after++) {
+            struct buffer text = {0};
+            buffer_printf(&text, "%*sptxas%.*s", before, "", after, " info ptxa pt ");
+            struct keyword_hit hit = keywords_find(keywords, buffer_slice(&text));
+            assert_ptr_equal(hit.at, text.text + before);
+            assert_int_equal(hit.tag, 1);
+            assert_null(keywords_find(keywords, (struct slice){text.text, (size_t)before + 4}).at);
+            free(text.text);
+        }
+    }
+    free(keywords);
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(patterns_match_tokens),
+        cmocka_unit_test(a_mismatch_consumes_nothing),
+        cmocka_unit_test(the_first_keyword_is_found_at_every_offset),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
