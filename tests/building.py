@@ -12,7 +12,7 @@ BUILD_TREE = Path(PTXSTAT).parent
 def attempt(*command, **options):
     """Runs a command. Its stdout holds both streams."""
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    result = subprocess.run(list(map(str, command)), timeout=600, **streams, **options)
+    result = subprocess.run(list(map(str, command)), timeout=300, **streams, **options)
     assert "Sanitizer" not in result.stdout, result.stdout
     return result
 

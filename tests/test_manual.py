@@ -64,6 +64,8 @@ def zsh_offers(line):
 def offers(request, monkeypatch):
     monkeypatch.setenv("PATH", f"{BUILD_TREE}:{os.environ['PATH']}")
     monkeypatch.setenv("COMPLETIONS", str(COMPLETIONS))
+    # The leak check stops the process as it exits, and can hang there under an interactive zsh.
+    monkeypatch.setenv("ASAN_OPTIONS", "detect_leaks=0")
     return request.param
 
 
