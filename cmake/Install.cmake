@@ -35,7 +35,7 @@ install(FILES docs/completions/_ptxstat DESTINATION ${data}/zsh/site-functions)
 install(FILES docs/completions/_ptxstat DESTINATION ${data}/zsh/vendor-completions)
 
 install(FILES LICENSE cmake/copyright DESTINATION ${CMAKE_INSTALL_DOCDIR})
-install(FILES /usr/share/common-licenses/GPL-2 /usr/share/common-licenses/LGPL-2
+install(FILES /usr/share/common-licenses/GPL-2 
         DESTINATION ${CMAKE_INSTALL_DOCDIR} OPTIONAL)
 
 set(CPACK_GENERATOR DEB TGZ)

@@ -78,7 +78,31 @@ def changes(document):
             ["error smem-needs-opt-in"],
         ),
         (record(), LOSS + record(), [], ["error regression", "warning compiler-note"]),
-        (LOSS + record(), LOSS + record(), [], ["warning compiler-note"]),
+        (LOSS + record(), LOSS + record() + LOSS, [], ["warning compiler-note"]),
+        (
+            LOSS + record(),
+            LOSS.replace("7510", "7511") + record(),
+            [],
+            ["error regression", "warning compiler-note"],
+        ),
+        (
+            FILE_LOSS + record(),
+            FILE_LOSS.replace("\n", " [y.vcxproj]\n") + record(),
+            [],
+            ["warning compiler-note"],
+        ),
+        (
+            source("a.cu", record(), FILE_LOSS),
+            source("a.cu", record(), FILE_LOSS) + source("b.cu", FILE_LOSS),
+            [],
+            ["error regression"] + ["warning compiler-note"] * 2,
+        ),
+        (
+            record(registers=8) + record(spill=300),
+            record(spill=200),
+            [],
+            ["error regression", "warning spill"],
+        ),
         (record(), FILE_LOSS + record(), [], ["error regression", "warning compiler-note"]),
         (FILE_LOSS + record(), FILE_LOSS + record(), [], ["warning compiler-note"]),
     ],
@@ -139,10 +163,8 @@ def test_a_report_can_replace_the_baseline_that_is_read():
     assert report("--baseline", "base.json", log=record(spill=8))["exit"] == 0
 
 
-@pytest.mark.parametrize(
-    "log", ["", source("a.cu", record("a")), record("a") + record("b") + "FAILED: c.o\n"]
-)
-def test_a_partial_build_leaves_the_baseline_whole(log):
+@pytest.mark.parametrize("log", ["", record("a") + record("b") + "FAILED: c.o\n"])
+def test_a_failed_build_leaves_the_baseline_whole(log):
     run("--report", "json=base.json", log=source("a.cu", record("a")) + source("b.cu", record("b")))
     before = Path("base.json").read_text()
     result = run("--baseline", "base.json", "--report", "json=./base.json", log=log)
@@ -175,3 +197,65 @@ def test_a_stored_report_of_schema_version_1_opens_whole():
     expected = json.loads(stored.read_text())["kernels"]
     read = [change["before"] for change in document["changes"] if change["kind"] == "removed"]
     assert [entry for entry in read if "smem" in entry] == expected
+
+
+@pytest.mark.parametrize(
+    "wrap", [source, lambda name, *records: compile_log(*records)], ids=["sources", "bare"]
+)
+@pytest.mark.parametrize("is_filtered", [False, True])
+def test_a_partial_run_over_the_baseline_loses_nothing(wrap, is_filtered):
+    first, rest = wrap("a.cu", record("a")), wrap("b.cu", record("b", spill=8), callee(4))
+    run("--report", "json=base.json", log=first + rest)
+    arguments = ["--baseline", "base.json", "--report", "json=base.json", "--max-spill", "0"]
+    for _ in range(2):
+        run(
+            *arguments,
+            *(["--only", "^a$"] if is_filtered else []),
+            log=first + rest if is_filtered else first,
+        )
+    assert [k["name"] for k in json.loads(Path("base.json").read_text())["carried_kernels"]] == [
+        "b"
+    ]
+    document = report(*arguments, log=first + rest)
+    assert (document["exit"], document["changes"]) == (0, [])
+    assert "carried" not in Path("base.json").read_text()
+
+
+def test_only_json_may_replace_the_baseline():
+    run("--report", "json=base.json", log=record())
+    assert (
+        run("--baseline", "base.json", "--report", "html=base.json", log=record()).returncode == 2
+    )
+    assert json.loads(Path("base.json").read_text())["summary"]["kernels"] == 1
+
+
+def test_a_link_without_its_compiles_keeps_the_baselines_spills(compare):
+    link = "nvlink info : Function properties for 'k':\nnvlink info : used 16 registers, 8 stack, 5024 bytes smem\n"
+    before = "nvcc -dc k.cu\n" + compile_log(record("k", "sm_90", stack=8, spill=8)) + link
+    document = compare(before, link, "--max-spill", "8")
+    assert (rules(document), document["changes"]) == ([], [])
+    assert rules(compare(before, link.replace("16", "17"), "--max-spill", "8")) == [
+        "error incomplete-log"
+    ]
+
+
+def with_markers(*launches, registers=16):
+    prefix = "_ZN7ptxstat6detail13launch_markerINS0_6kernelIFvvEXadL_Z1kvEEEE"
+    markers = [
+        record(f"{prefix}Ly{size}ELj{threads}ELb0ELj0ELj0EEEvv") for size, threads in launches
+    ]
+    return compile_log(record("_Z1kv", registers=registers), *markers)
+
+
+def test_a_new_launch_is_not_excused(compare):
+    assert rules(compare(with_markers(), with_markers((40000, 32)), "--max-smem", "16K")) == [
+        "error over-budget"
+    ]
+
+
+def test_each_declared_launch_can_regress(compare):
+    launches = (0, 512), (16, 32)
+    document = compare(with_markers(*launches, registers=32), with_markers(*launches, registers=64))
+    assert [(f["rule"], f["used"], f["limit"]) for f in document["findings"]] == [
+        ("regression", 2, 3)
+    ]

@@ -196,3 +196,13 @@ def test_each_declared_launch_is_checked_where_it_is_meant(launches, settings, f
     source = f"#include <ptxstat/launch.cuh>\n__global__ void k() {{}}\n__global__ void absent();\nvoid f() {{ {calls} }}"
     document = compiled(source, "-arch=sm_80", "-cubin", settings=settings)
     assert (rules(document), document["kernels"][0]["smem"]["dynamic"]) == (findings, dynamic)
+
+
+@pytest.mark.needs("nvcc", "cuobjdump")
+@pytest.mark.parametrize(
+    "target, settings", [("-arch=sm_90", []), ("-gencode=arch=compute_90,code=sm_90", ["--rdc"])]
+)
+def test_a_dump_of_a_relocatable_object_is_not_final(target, settings):
+    compiled(TEMPLATE, target, "-dc")
+    document = report(*settings, "--max-smem", "1K", "--", "cuobjdump", "-res-usage", "a.o")
+    assert rules(document) == ["error unlinked-figures"]

@@ -177,3 +177,10 @@ def test_a_report_never_overwrites_an_input(name, text):
     Path(name).write_text(text)
     result = run("--report", f"json=./{name}", "build.log")
     assert (result.returncode, Path(name).read_text()) == (2, text)
+
+
+def test_a_report_never_overwrites_standard_input():
+    Path("build.log").write_text(record())
+    with open("build.log") as log:
+        assert subprocess.run([PTXSTAT, "--report", "json=build.log"], stdin=log).returncode == 2
+    assert Path("build.log").read_text() == record()

@@ -142,6 +142,18 @@ def test_forms(form, kernels):
         ("k.cu:3:10: fatal error: gone.h: No such file or directory", "compile-error", None, None),
         ("host.cpp:7:1: error: expected ';'", "compile-error", None, None),
         ("collect2: error: ld returned 1 exit status", "compile-error", None, None),
+        ("a.cu(3): internal error: assertion failed", "compile-error", None, None),
+        ('a.cu(3): Internal Compiler Error (codegen): "x"', "compile-error", None, None),
+        ("fatbinary fatal   : Could not open", "compile-error", None, None),
+        ("make.exe: *** [a.o] Error 1", "compile-error", None, None),
+        ("Command-line error: bad", "compile-error", None, None),
+        ("cc1plus: error: bad", "compile-error", None, None),
+        ("LLVM ERROR: out of memory", "compile-error", None, None),
+        ("Segmentation fault (core dumped)", "compile-error", None, None),
+        ('{"log":"FAILED: a.o"}', "compile-error", None, None),
+        ("2026-11-03T09:14:00.44Z FAILED: a.o", "compile-error", None, None),
+        ("             , 60000 bytes smem", "incomplete-log", None, None),
+        ("    8 bytes stack frame, 0 bytes spill stores", "incomplete-log", None, None),
         (
             "CUDA.targets(801,9): error MSB3721: The command exited with code 255.",
             "compile-error",
@@ -181,6 +193,11 @@ def test_errors_fail_a_log_whose_kernels_fit(line, rule, used, limit):
         'Info: Entry function "__raygen__r" with semantic type RAYGEN has 1 trace call(s)',
         "entry function 'k' used 9 registers, 64 bytes smem, 0 bytes lmem, 0 bytes cmem",
         "info : used 3 threads",
+        "info : Compiling shaders",
+        "Tests FAILED: 0",
+        '    printf("FAILED: %d", n); const char *m = "FAILED: x";',
+        '    fprintf(stderr, "%s: fatal error", x);',
+        "x.cu(3): warning: see y.h:12: error handling",
         "make: [Makefile:4: clean] Error 1 (ignored)",
         "09:14:00: error handling enabled",
         "-- Check for working CUDA compiler: /usr/bin/nvcc - skipped",
@@ -201,6 +218,9 @@ def test_look_alikes_change_nothing(line):
         "16 registers, 4000 bytes sm",
         "16 registers, 8 bytes cumulative",
         "16 registers, 360 bytes cmem[",
+        "16 registers, XXX bytes smem, 360 bytes cmem[0]",
+        "16 registers [...]",
+        "16 registers 60000 bytes smem",
         "registers",
     ],
 )
@@ -211,7 +231,7 @@ def test_a_torn_line_has_no_figures(ending):
 
 
 def test_fields_come_in_any_order_among_unknown_ones():
-    fields = "2 clusters, 64 bytes smem, 9 bytes cluster smem, uses tmem, 12 registers, 360 bytes cmem[0]"
+    fields = "2 clusters (x), 64 bytes smem, 9 bytes cluster smem, uses tmem, 12 registers, 360 bytes cmem[0]"
     document = report(log=record().split(USED)[0] + f"{USED} {fields} [a.vcxproj]\n")
     assert_kernels(document, {"registers": 12, "smem.user": 64, "cmem.params": 8, "status": "ok"})
 
@@ -323,6 +343,8 @@ def link(name, smem, target=""):
         ("-rdc true -c", False),
         ("--relocatable-device-code=true -c", False),
         ("-Xptxas -c", False),
+        ("-rdc=true -dlink", False),
+        ("-dc -o a.o && nvcc -dlink a.o", False),
         ("-rdc=false -c", True),
         ("-Xcompiler -dc -c", True),
     ],
@@ -407,3 +429,89 @@ def test_a_folder_gives_its_records_or_else_its_logs(tmp_path):
     assert_kernels(report("."), {"name": "from_log"})
     (tmp_path / "sub/a.o.ptxstat").write_text(compile_log(record("from_record")))
     assert_kernels(report("."), {"name": "from_record"})
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "ptxas -v -c a.ptx",
+        "nvcc -dc a.ptx",
+        "nvcc -dc a.cpp -x cu",
+        "nvcc_wrapper -rdc=true -c a.cpp",
+        'sh -c "nvcc -dc a.cu"',
+        "nvcc -dc a.cu\n    int unused; s[1 % N] = p[4/2] + q[1][2/3] ;",
+    ],
+)
+def test_relocatable_code_is_seen_however_it_is_compiled(before):
+    assert rules(report("--max-smem", "1K", log=before + "\n" + compile_log(record()))) == [
+        "error unlinked-figures"
+    ]
+
+
+def test_a_target_that_no_link_covers_is_unlinked():
+    log = "nvcc -dc a.cu\n" + compile_log(record("k", "sm_80")) + compile_log(record("k", "sm_90"))
+    document = report(log=log + "nvcc -dlink a.o\n" + link("k", 0, "sm_80"))
+    assert [(f["rule"], f["arch"]) for f in document["findings"]] == [("unlinked-figures", "sm_90")]
+
+
+def test_a_link_for_an_unclear_target_leaves_the_compiles_unfinished():
+    log = compile_log(record("k", "sm_80")) + compile_log(record("k", "sm_90")) + link("k", 4000)
+    assert [k["final"] for k in report(log=log)["kernels"] if k["arch"]] == [False, False]
+
+
+def device_link(mark, target):
+    return f"[{mark}] Linking CUDA device code CMakeFiles/{target}.dir/cmake_device_link.o\n"
+
+
+def test_one_verbose_link_does_not_cover_a_silent_one():
+    log = building(" 9%", "CMakeFiles/a.dir/a.cu.o") + building("18%", "CMakeFiles/b.dir/b.cu.o")
+    log += compile_log(record("a")) + compile_log(record("b"))
+    log += device_link("27%", "a") + link("a", 0) + device_link("36%", "b")
+    assert_kernels(report(log=log), {"final": True}, {"final": False, "status": "warning"})
+
+
+def test_a_whole_program_target_may_have_a_device_link():
+    log = building("1/2", "CMakeFiles/a.dir/a.cu.o") + compile_log(record())
+    assert_kernels(
+        report(log=log + device_link("2/2", "a") + link("of_a_library", 0)),
+        {"final": True},
+        {"final": True},
+    )
+
+
+def test_a_template_in_many_files_is_one_linked_entry():
+    log = "".join(f"nvcc -dc f{i}.cu\n" + compile_log(record("k")) for i in range(600))
+    (kernel,) = report(log=log + link("k", 100))["kernels"]
+    assert (kernel["smem"]["user"], len(kernel["sources"])) == (100, 600)
+
+
+REFUSAL = (
+    "ptxas error   : Entry function 'k' uses too much shared data (0xd000 bytes, 0xc000 max)\n"
+)
+
+
+@pytest.mark.parametrize("refused", ["", compile_log(record("k", "sm_61", smem=0xD000))])
+def test_an_error_never_blames_a_build_that_fits(refused):
+    document = report(
+        log=REFUSAL + refused + compile_log(record("k", "sm_90a", smem=100)) + REFUSAL
+    )
+    assert rules(document) == ["error smem-overrun"]
+    assert_kernels(
+        document, {"smem.user": 0xD000, "status": "error"}, {"smem.user": 100, "status": "ok"}
+    )
+
+
+def test_frames_parted_from_their_names_are_in_doubt():
+    a, b = (record(name, spill=spill).splitlines(True) for name, spill in (("a", 0), ("b", 40)))
+    document = report(log=compile_log(*a[:2], *b[:2], b[2], a[2], a[3], b[3]))
+    assert_kernels(document, *[{"spill_stores": 40, "ambiguous": True}] * 2)
+
+
+def test_a_marker_that_is_cut_off_does_not_pass():
+    log = (ROOT / "tests/forms/launch-markers.log").read_text().splitlines(True)
+    assert rules(report(log="".join(log[3:] + log[:2]))) == ["error incomplete-log"]
+
+
+def test_other_text_after_a_dump_is_no_kernel():
+    dump = (ROOT / "tests/forms/unlinked-dump.log").read_text()
+    assert report(log=dump + "Function main: ok\n") == report(log=dump)

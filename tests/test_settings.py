@@ -28,6 +28,10 @@ def test_sizes(size):
         (["--max-smem", "99999999999999999999K"], "more than the limit"),
         (["--block-size", "0"], "number of threads"),
         (["--carveout", "101%"], "up to 100%"),
+        (["--carveout", "50"], "did you mean 50%"),
+        (["--block-size", "1x1x128"], "at most 64 in z"),
+        (["--max-regs", "1"], "did you mean --max-registers?"),
+        (["nvcc", "-c"], "to run nvcc, put -- before it"),
         (["--max-smem"], "needs a value"),
         (["--max-smem", "--strict"], "needs a value"),
         (["--max-smen", "1"], "did you mean --max-smem?"),
@@ -238,3 +242,24 @@ def test_the_schema_has_every_setting_and_takes_the_sample():
     )
     for rule in ({"for": "x"}, {"max_smem": "12Q"}, {"max_smen": 1}):
         assert not jsonschema.Draft202012Validator(SCHEMA).is_valid({"rules": [rule]})
+
+
+def test_a_device_function_uses_only_the_rules_that_cover_it():
+    log = TILE + "".join(record("helper").splitlines(True)[1:3])
+    assert rules(report("--for", "helper", "--max-smem", "1", log=log)) == ["error unused-rule"]
+    assert rules(report("--for", "helper", "--max-spill", "0", log=log)) == []
+
+
+def test_a_gpus_own_budget_applies_to_the_build_that_it_loads(tmp_path):
+    configure(tmp_path, {"max_registers": 8}, {"on": ["sm_86"], "max_smem": "1K"})
+    found = report("--run-on", "sm_86", log=record(arch="sm_80", smem=4000))["findings"]
+    assert sorted((f["resource"], f["arch"]) for f in found) == [
+        ("registers", "sm_80"),
+        ("smem", "sm_86"),
+    ]
+
+
+def test_a_launch_beside_a_marker_needs_its_own_block_size():
+    log = ROOT / "tests/forms/launch-markers.log"
+    assert report(log, "--min-blocks", "2")["exit"] == 0
+    assert report(log, "--min-blocks", "2", "--dynamic-smem", "40K")["exit"] == 2

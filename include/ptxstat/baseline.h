@@ -17,6 +17,8 @@ struct baseline {
 bool baseline_read(struct baseline *baseline, const char *path,
                    const struct assumptions *assumptions, struct error *error);
 bool baseline_parse_report(struct baseline *baseline, struct slice text, struct error *error);
+/* NULL unless all its kernels have one target, as they do where nvlink names none. */
+const char *baseline_sole_target(const struct baseline *baseline);
 void baseline_release(struct baseline *baseline);
 
 #endif

@@ -63,9 +63,11 @@ struct outcome {
     ARRAY(struct finding) findings;
     ARRAY(struct change) changes;
     ARRAY(const char *) file_notes;
+    const struct baseline *baseline;     /* may be NULL */
+    ARRAY(const struct kernel *) unseen; /* its entries that this run may just not have rebuilt */
     struct summary summary;
     struct error unusable; /* why the check could not be made; empty if it could */
-    bool has_baseline, strict;
+    bool strict;
     struct pool *texts;
 };
 

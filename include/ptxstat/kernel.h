@@ -3,6 +3,7 @@
 #define PTXSTAT_KERNEL_H
 
 #include "ptxstat/arch.h"
+#include "ptxstat/labels.h"
 #include "ptxstat/log.h"
 
 /* How the shared memory was printed. */
@@ -18,16 +19,17 @@ enum smem_form {
 
 /* Sizes are in bytes, and any figure may be UNKNOWN. Kept in a pool, so it has no padding. */
 struct usage {
-    const struct arch *arch; /* never NULL */
-    const char *target;      /* NULL if unknown */
+    const struct arch *arch;              /* never NULL */
+    const char *target;                   /* NULL if unknown */
+    const char *const *performance_notes; /* pooled and sorted: their codes; NULL if none */
     int32_t registers, barriers;
     int32_t stack, stack_frame, lmem, spill_stores, spill_loads;
     int32_t smem_user;
     int32_t cmem_user, cmem_system, cmem_params, cmem_compiler;
     int32_t printed_smem, printed_smem_second;
-    int16_t smem_form;
-    int16_t smem_refused; /* by the toolchain, and no opt-in rescues what does not compile */
-    int32_t performance_notes;
+    int32_t smem_form;
+    int32_t smem_refused; /* by the toolchain, and no opt-in rescues what does not compile */
+
     struct banks banks;
 };
 
@@ -59,6 +61,9 @@ struct launch {
 #define NO_LAUNCH                                                                                  \
     ((struct launch){.dynamic_smem = UNKNOWN, .block_size = UNKNOWN, .carveout = UNKNOWN})
 
+/* Whether it says anything about a launch. */
+bool is_declared(const struct launch *launch);
+
 enum status { STATUS_OK, STATUS_WARNING, STATUS_ERROR };
 
 const char *status_name(enum status status);
@@ -75,14 +80,15 @@ struct kernel {
     uint8_t refused;               /* a bit for each diagnostic_kind that the toolchain reported */
     bool is_function : 1;
     bool is_final : 1;
-    bool is_dropped : 1; /* the linker left it out of the program */
+    bool is_dropped : 1;     /* the linker left it out of the program */
+    bool is_only_linked : 1; /* the log has its link, but not its compile */
+    bool is_carried : 1;     /* of a baseline, which took it over from an earlier one */
     bool is_cut_off : 1;
     bool is_excluded : 1;      /* set by the check */
     bool is_assumed_whole : 1; /* nothing shows whether the code is relocatable */
     bool has_unbounded_stack : 1;
 };
 
-size_t kernel_source_count(const struct kernel *kernel);
 size_t kernel_declared_count(const struct kernel *kernel);
 bool kernel_was_refused(const struct kernel *kernel, enum diagnostic_kind kind);
 
@@ -106,8 +112,9 @@ struct program {
 };
 
 struct assumptions {
-    const char *target; /* for records that name none; may be NULL */
-    const char *folder; /* sources below it become relative; may be NULL */
+    const char *target;      /* for records that name none; may be NULL */
+    const char *link_target; /* the same, only for a link whose compiles are not in the log */
+    const char *folder;      /* sources below it become relative; may be NULL */
     bool relocatable;
 };
 

@@ -50,18 +50,18 @@ struct record {
     bool frame_ambiguous; /* the frame is the worst of several printed under this name */
 };
 
+enum code_kind { CODE_UNKNOWN, CODE_WHOLE_PROGRAM, CODE_RELOCATABLE };
+
 /* One pass of a tool over one file for one target. */
 struct run {
     const char *target; /* NULL if not printed */
     struct banks banks; /* those of the whole file */
     uint32_t job;
     enum tool tool;
-    bool has_header;  /* its `bytes gmem` line, or the like, was seen */
-    bool tangled;     /* it may hold records of another run */
-    bool relocatable; /* the tool's own text says so */
+    bool has_header;            /* its `bytes gmem` line, or the like, was seen */
+    bool tangled;               /* it may hold records of another run */
+    enum code_kind dumped_code; /* what cuobjdump's own text shows; a linked program is whole */
 };
-
-enum code_kind { CODE_UNKNOWN, CODE_WHOLE_PROGRAM, CODE_RELOCATABLE };
 
 /* A step of the build: the stretch of the log under one command or progress line. */
 struct job {
@@ -71,6 +71,7 @@ struct job {
     enum code_kind code;
     uint32_t expected_runs, compiler_runs;
     uint32_t link_end; /* one past its last run of nvlink; 0 with none */
+    bool link_spoke;   /* it links, and the log holds that link's figures */
     bool is_device_link;
     bool printed_whole; /* Ninja never mixes the output of two jobs */
     bool doubtful;      /* jobs ran in parallel, so its runs may be another's */
@@ -105,6 +106,7 @@ struct diagnostic {
     enum tool tool;
     bool is_error;
     const char *text;
+    const char *code;            /* such as C7510, for the toolchain's own */
     const char *name, *target;   /* NULL if not printed */
     int64_t used, limit, system; /* each may be UNKNOWN; for a spill, stores and loads */
     uint32_t next_record, next_run, job;

@@ -2,6 +2,8 @@
 #ifndef PTXSTAT_TEXT_H
 #define PTXSTAT_TEXT_H
 
+#include "ptxstat/ascii.h"
+
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>

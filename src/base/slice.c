@@ -1,6 +1,5 @@
 #include "ptxstat/text.h"
 
-#include <libiberty/safe-ctype.h>
 #include <string.h>
 
 struct slice slice_of(const char *text)
@@ -51,9 +50,9 @@ struct slice slice_file_name(struct slice path)
 struct slice slice_trimmed(struct slice slice)
 {
     const char *start = slice.text, *end = slice_end(slice);
-    while (start < end && ISSPACE(*start))
+    while (start < end && is_space(*start))
         start++;
-    while (start < end && ISSPACE(end[-1]))
+    while (start < end && is_space(end[-1]))
         end--;
     return slice_between(start, end);
 }

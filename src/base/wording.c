@@ -2,7 +2,6 @@
 #include "ptxstat/memory.h"
 #include "ptxstat/text.h"
 
-#include <libiberty/safe-ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -60,7 +59,7 @@ static size_t edit_distance(const char *typed, const char *word)
     for (; *typed; typed++) {
         size_t diagonal = row[0]++;
         for (size_t j = 1; j <= length; j++) {
-            size_t replaced = diagonal + (TOLOWER(*typed) != word[j - 1]);
+            size_t replaced = diagonal + (to_lower(*typed) != word[j - 1]);
             diagonal = row[j];
             row[j] = MIN(replaced, MIN(row[j], row[j - 1]) + 1);
         }
@@ -68,7 +67,16 @@ static size_t edit_distance(const char *typed, const char *word)
     return row[length];
 }
 
+/* A shared start counts for more than the distance, as people abbreviate. */
+static int64_t remoteness(const char *typed, const char *word)
+{
+    size_t shared = 0;
+    while (word[shared] && to_lower(typed[shared]) == word[shared])
+        shared++;
+    return (int64_t)edit_distance(typed, word) - (int64_t)shared;
+}
+
 const char *nearer_word(const char *typed, const char *best, const char *candidate)
 {
-    return best && edit_distance(typed, best) <= edit_distance(typed, candidate) ? best : candidate;
+    return best && remoteness(typed, best) <= remoteness(typed, candidate) ? best : candidate;
 }

@@ -1,6 +1,7 @@
 /* Opens a baseline, and tells a report from a log by how it starts. */
 #include "ptxstat/baseline.h"
 
+#include "checker.h"
 #include "json_input.h"
 #include "ptxstat/reader.h"
 
@@ -11,9 +12,9 @@ enum { SNIFF_LENGTH = 4096 };
 /* Any of these can come first, as a formatter may sort the keys. */
 static const char *const report_keys[] = {"\"schema_version\"", "\"kernels\"",    "\"functions\"",
                                           "\"findings\"",       "\"file_notes\"", "\"changes\"",
-                                          "\"summary\""};
+                                          "\"carried_",         "\"summary\""};
 
-struct intake {
+struct arrival {
     struct buffer text;
     struct log *log;
     struct reader *reader; /* NULL until the text is known to be a log */
@@ -32,39 +33,39 @@ static bool starts_as_report(struct slice text)
     return false;
 }
 
-static bool decide(struct intake *intake, struct error *error)
+static bool decide(struct arrival *arrival, struct error *error)
 {
-    intake->is_report = starts_as_report(buffer_slice(&intake->text));
-    if (intake->is_report)
+    arrival->is_report = starts_as_report(buffer_slice(&arrival->text));
+    if (arrival->is_report)
         return true;
-    intake->reader = reader_create(intake->log);
-    return reader_feed(intake->reader, buffer_slice(&intake->text), error);
+    arrival->reader = reader_create(arrival->log);
+    return reader_feed(arrival->reader, buffer_slice(&arrival->text), error);
 }
 
 static bool take_piece(void *context, struct slice piece, struct error *error)
 {
-    struct intake *intake = context;
-    if (intake->reader)
-        return reader_feed(intake->reader, piece, error);
-    if (intake->text.length + piece.length > MAX_REPORT_SIZE)
+    struct arrival *arrival = context;
+    if (arrival->reader)
+        return reader_feed(arrival->reader, piece, error);
+    if (arrival->text.length + piece.length > MAX_REPORT_SIZE)
         return fail(error,
                     "it is larger than the limit of %d MiB for a report; use the build's log as "
                     "the baseline",
                     MAX_REPORT_SIZE >> 20);
-    buffer_append(&intake->text, piece);
-    return intake->is_report || intake->text.length < SNIFF_LENGTH || decide(intake, error);
+    buffer_append(&arrival->text, piece);
+    return arrival->is_report || arrival->text.length < SNIFF_LENGTH || decide(arrival, error);
 }
 
-static bool take_log(struct baseline *baseline, struct intake *intake,
+static bool take_log(struct baseline *baseline, struct arrival *arrival,
                      const struct assumptions *assumptions, struct error *error)
 {
-    if (!reader_finish(intake->reader, error))
+    if (!reader_finish(arrival->reader, error))
         return false;
-    program_build(&baseline->program, intake->log, assumptions);
-    intake->log = NULL;
+    program_build(&baseline->program, arrival->log, assumptions);
+    arrival->log = NULL;
     FOR_EACH (const struct note, note, baseline->program.notes)
         if (!note->kernel && note->diagnostic->kind == DIAGNOSTIC_PERFORMANCE_LOSS)
-            APPEND(baseline->file_notes, note->diagnostic->text);
+            APPEND(baseline->file_notes, file_note_of(baseline->program.log->labels, note));
     if (!baseline->program.log->saw_text)
         return fail(error, "it is empty; the shell's `> FILE` empties a file first, so write a "
                            "baseline with --report json=FILE");
@@ -75,17 +76,28 @@ static bool take_log(struct baseline *baseline, struct intake *intake,
 bool baseline_read(struct baseline *baseline, const char *path,
                    const struct assumptions *assumptions, struct error *error)
 {
-    struct intake intake = {.log = log_create()};
-    bool ok = read_text_file(path, take_piece, &intake, error) &&
-              (intake.is_report || intake.reader || decide(&intake, error));
+    struct arrival arrival = {.log = log_create()};
+    bool ok = read_text_file(path, take_piece, &arrival, error) &&
+              (arrival.is_report || arrival.reader || decide(&arrival, error));
     if (ok)
-        ok = intake.is_report ? baseline_parse_report(baseline, buffer_slice(&intake.text), error)
-                              : take_log(baseline, &intake, assumptions, error);
-    if (intake.reader)
-        reader_destroy(intake.reader);
-    log_destroy(intake.log);
-    free(intake.text.text);
+        ok = arrival.is_report ? baseline_parse_report(baseline, buffer_slice(&arrival.text), error)
+                               : take_log(baseline, &arrival, assumptions, error);
+    if (arrival.reader)
+        reader_destroy(arrival.reader);
+    log_destroy(arrival.log);
+    free(arrival.text.text);
     return ok || fail_at(error, "baseline %s", path);
+}
+
+const char *baseline_sole_target(const struct baseline *baseline)
+{
+    const char *target = NULL;
+    FOR_EACH (const struct kernel, kernel, baseline->program.entries) {
+        if (!kernel->is_function && target && kernel->usage->target != target)
+            return NULL;
+        target = kernel->is_function ? target : kernel->usage->target;
+    }
+    return target;
 }
 
 void baseline_release(struct baseline *baseline)

@@ -70,27 +70,39 @@ static void report_unmeasured(struct checker *checker, const struct subject *sub
         subject->kernel->has_unbounded_stack && budget->resource == RESOURCE_STACK
             ? "recursion or an indirect call leaves its stack unbounded; remove that, or narrow "
               "the budget with --for"
-            : "give ptxstat the whole output of -Xptxas -v; cuobjdump and nvlink print no spills";
+        : subject->kernel->is_only_linked
+            ? "the log has its link but not its compile; rebuild it, or pass a --baseline that has "
+              "it"
+            : "give ptxstat the whole output of -Xptxas -v; cuobjdump prints no spills";
+}
+
+/* What the baseline itself had: a launch that it did not declare broke no budget. */
+static int64_t measure_before(const struct subject *subject, const struct budget *budget,
+                              const struct placement *now)
+{
+    struct placement before = placement_of(subject->before);
+    before.gpu = now->gpu;
+    return budget->measure(&before);
 }
 
 static void check_budget(struct checker *checker, const struct subject *subject,
-                         const struct budget *budget)
+                         const struct budget *budget, const struct placement *now)
 {
     const struct kernel *kernel = subject->kernel;
     int64_t limit = setting_amount(&subject->settings, budget->setting);
-    struct placement now = placement_of(kernel);
-    now.usage = subject->usage;
-    int64_t used = budget->measure(&now);
+    int64_t used = budget->measure(now);
     if (used <= limit) {
         bool unknown =
             used == UNKNOWN || (kernel->has_unbounded_stack && budget->resource == RESOURCE_STACK);
-        if (unknown && !kernel->is_cut_off && !kernel->is_function && !kernel->refused)
+        if (unknown && !kernel->is_cut_off && !kernel->refused &&
+            (!kernel->is_function || kernel->usage->stack_frame != UNKNOWN))
             report_unmeasured(checker, subject, budget);
         return;
     }
-    struct placement before = subject->before ? placement_before(subject, &now) : now;
-    struct finding *finding = report_over_budget(
-        checker, subject, budget->setting, subject->before && budget->measure(&before) >= used);
+
+    struct finding *finding =
+        report_over_budget(checker, subject, budget->setting,
+                           subject->before && measure_before(subject, budget, now) >= used);
     set_amounts(finding, budget->resource, used, limit);
     finding->problem = say(checker, "has %s %s; the budget is %s", grouped(used).text, budget->unit,
                            grouped(limit).text);
@@ -98,12 +110,50 @@ static void check_budget(struct checker *checker, const struct subject *subject,
                         name_of_setting(checker, subject, budget->setting));
 }
 
+static struct placement placement_on(const struct subject *subject, const struct arch *gpu,
+                                     const struct launch *launch)
+{
+    return (struct placement){subject->usage, gpu, launch ? *launch : NO_LAUNCH};
+}
+
+static bool applies(const struct subject *subject, const struct budget *budget)
+{
+    return subject->settings.winner[budget->setting] &&
+           (budget->covers_functions || !subject->kernel->is_function);
+}
+
 void check_budgets(struct checker *checker, const struct subject *subject)
 {
+    for (const struct budget *budget = budgets; budget < budgets + COUNT(budgets); budget++) {
+        if (!applies(subject, budget))
+            continue;
+        struct placement home =
+            placement_on(subject, subject->usage->arch, subject->kernel->launch);
+        check_budget(checker, subject, budget, &home);
+    }
+}
+
+void check_budgets_on(struct checker *checker, const struct subject *there,
+                      const struct subject *home, const struct arch *gpu)
+{
+    struct placement on_gpu =
+        placement_on(there, gpu, largest_launch(checker, there->kernel, &there->settings, gpu));
+    struct placement at_home = placement_on(home, home->usage->arch, home->kernel->launch);
+    for (const struct budget *budget = budgets; budget < budgets + COUNT(budgets); budget++) {
+        bool is_repeat =
+            there->settings.winner[budget->setting] == home->settings.winner[budget->setting] &&
+            budget->measure(&on_gpu) <= budget->measure(&at_home);
+        if (applies(there, budget) && !is_repeat)
+            check_budget(checker, there, budget, &on_gpu);
+    }
+}
+
+bool can_apply_to_functions(const struct setting_rule *rule)
+{
     for (const struct budget *budget = budgets; budget < budgets + COUNT(budgets); budget++)
-        if (subject->settings.winner[budget->setting] &&
-            (budget->covers_functions || !subject->kernel->is_function))
-            check_budget(checker, subject, budget);
+        if (budget->covers_functions && rule->values[budget->setting].is_set)
+            return true;
+    return false;
 }
 
 static void check_occupancy(struct checker *checker, const struct subject *subject,
@@ -137,7 +187,8 @@ void check_min_blocks(struct checker *checker, const struct subject *subject,
         return;
     FOR_EACH (const struct launch, launch, launches) {
         /* A kernel whose launches are all meant for other GPUs has no occupancy on this one. */
-        bool is_for_other_gpus = subject->kernel->declared && !launch->from_source;
+        bool is_for_other_gpus =
+            subject->kernel->declared && !launch->from_source && launch->dynamic_smem == UNKNOWN;
         if (launch->block_size != UNKNOWN) {
             check_occupancy(checker, subject, &(struct placement){subject->usage, gpu, *launch});
         } else if (!is_for_other_gpus && !subject->kernel->is_dropped &&

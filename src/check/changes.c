@@ -52,6 +52,14 @@ void append_differences(struct buffer *text, const struct change *change, const 
             now = placement_of(after).launch.dynamic_smem;
     if (differs(then, now, now, false))
         append_difference(text, start, "dynamic shared memory", then, now, arrow);
+    then = placement_of(before).launch.block_size;
+    now = placement_of(after).launch.block_size;
+    if (differs(then, now, now, false))
+        append_difference(text, start, "block size", then, now, arrow);
+    then = (int32_t)labels_count(before->usage->performance_notes);
+    now = (int32_t)labels_count(after->usage->performance_notes);
+    if (then != now && !before->is_only_linked && !after->is_only_linked)
+        append_difference(text, start, "performance notes", then, now, arrow);
 }
 
 /* Most device functions are the toolkit's own, and come and go with no cost to report. */
@@ -73,4 +81,18 @@ void list_changes(struct checker *checker, const struct pair_list *pairs)
                                           : is_worth_listing(change_subject(&change)))
             APPEND(checker->outcome->changes, change);
     }
+}
+
+/* Only its source, compiled again without it, proves that a kernel is gone. */
+void list_unseen(struct checker *checker, const struct pair_list *pairs)
+{
+    const struct kernel_list *entries = &checker->baseline->program.entries;
+    bool *is_settled = allocate(entries->count, sizeof *is_settled);
+    FOR_EACH (const struct pair, pair, *pairs)
+        if (pair->before && (pair->after || pair->is_proven_gone))
+            is_settled[pair->before - entries->items] = true;
+    for (size_t i = 0; i < entries->count; i++)
+        if (!is_settled[i])
+            APPEND(checker->outcome->unseen, &entries->items[i]);
+    free(is_settled);
 }

@@ -39,12 +39,15 @@ static void check_entry(struct checker *checker, struct kernel *kernel,
 {
     struct kernel *before =
         checker->before_of ? checker->before_of[kernel - checker->program->entries.items] : NULL;
+    if (before && kernel->is_only_linked)
+        inherit_compile(checker, kernel, before);
     struct subject subject = {kernel, kernel->usage, before, namesakes,
                               settings_for(checker, kernel, NULL)};
     if (!kernel->is_function) {
-        kernel->launch = largest_launch(checker, kernel, &subject.settings);
+        kernel->launch = largest_launch(checker, kernel, &subject.settings, kernel->usage->arch);
         if (before && !checker->baseline->is_report)
-            before->launch = largest_launch(checker, before, &subject.settings);
+            before->launch =
+                largest_launch(checker, before, &subject.settings, kernel->usage->arch);
         count_kernel(&checker->outcome->summary, &subject);
     }
     check_figures(checker, &subject);
@@ -58,7 +61,7 @@ static void check_entries(struct checker *checker)
     const struct kernel_list *entries = &checker->program->entries;
     for (size_t first = 0; first < entries->count;) {
         struct kernel_list namesakes = namesakes_at(entries, first);
-        match_rules(checker, namesakes.items->name, !namesakes.items->is_excluded);
+        match_rules(checker, namesakes);
         FOR_EACH (struct kernel, kernel, namesakes)
             if (!kernel->is_excluded)
                 check_entry(checker, kernel, namesakes);
@@ -108,10 +111,8 @@ static void sum_up(struct checker *checker)
 void check_program(struct outcome *outcome, struct program *program, const struct policy *policy,
                    struct baseline *baseline)
 {
-    *outcome = (struct outcome){.program = program,
-                                .has_baseline = baseline != NULL,
-                                .strict = policy->strict,
-                                .texts = pool_create()};
+    *outcome = (struct outcome){
+        .program = program, .baseline = baseline, .strict = policy->strict, .texts = pool_create()};
     struct checker checker = {
         .outcome = outcome, .program = program, .policy = policy, .baseline = baseline};
     struct pair_list pairs = {0};
@@ -129,9 +130,11 @@ void check_program(struct outcome *outcome, struct program *program, const struc
     }
     check_notes(&checker);
     check_entries(&checker);
+    check_orphan_markers(&checker);
     if (baseline) {
         check_file_notes(&checker);
         list_changes(&checker, &pairs);
+        list_unseen(&checker, &pairs);
     }
     if ((outcome->summary.kernels > 0 || policy->allow_empty) && outcome->unusable.text[0] == '\0')
         check_unused_patterns(&checker);
@@ -150,5 +153,6 @@ void outcome_release(struct outcome *outcome)
     free(outcome->findings.items);
     free(outcome->changes.items);
     free(outcome->file_notes.items);
+    free(outcome->unseen.items);
     pool_destroy(outcome->texts);
 }

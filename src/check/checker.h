@@ -55,7 +55,7 @@ PRINTF_LIKE(2) const char *say(struct checker *checker, const char *format, ...)
 void selection_start(struct checker *checker);
 void selection_release(struct selection *selection);
 bool is_selected(struct checker *checker, const char *name);
-void match_rules(struct checker *checker, const char *name, bool selected);
+void match_rules(struct checker *checker, struct kernel_list namesakes);
 /* By the rules last matched. `gpu` is NULL for the kernel's own target. */
 struct settings settings_for(const struct checker *checker, const struct kernel *kernel,
                              const struct arch *gpu);
@@ -68,10 +68,11 @@ void check_unused_patterns(struct checker *checker);
 struct launch_list launches_on(struct checker *checker, const struct kernel *kernel,
                                const struct settings *settings, const struct arch *gpu);
 const struct launch *largest_launch(struct checker *checker, const struct kernel *kernel,
-                                    const struct settings *settings);
+                                    const struct settings *settings, const struct arch *gpu);
 /* False for most kernels of a large build, which then skip the work on launches. */
 bool could_have_launch(const struct checker *checker, const struct kernel *kernel);
-bool is_declared(const struct launch *launch);
+
+void check_orphan_markers(struct checker *checker);
 bool is_meant_for(const struct launch *launch, const struct arch *gpu);
 
 /* smem_limits.c */
@@ -88,12 +89,19 @@ check_function check_other_limits, check_spills;
 
 /* budgets.c */
 check_function check_budgets;
+/* Those that another GPU's settings or launches make stricter than they are at home. */
+void check_budgets_on(struct checker *checker, const struct subject *there,
+                      const struct subject *home, const struct arch *gpu);
+bool can_apply_to_functions(const struct setting_rule *rule);
 void check_min_blocks(struct checker *checker, const struct subject *subject,
                       struct launch_list launches, const struct arch *gpu);
 bool has_budget_on_final_figures(const struct settings *settings);
 
 /* gpus.c */
 check_function check_launches, check_named_gpus, check_compatible_gpus;
+
+/* figure_checks.c */
+check_function run_figure_checks;
 
 /* trust.c */
 void check_figures(struct checker *checker, const struct subject *subject);
@@ -106,6 +114,7 @@ void check_notes(struct checker *checker);
 struct pair {
     struct kernel *before, *after; /* either may be NULL */
     const char *guess;
+    bool is_proven_gone;
 };
 
 struct pair_list {
@@ -121,9 +130,13 @@ check_function check_regressions;
 /* The baseline's kernel under the launch that it has now, but with the dynamic bytes it had then.
  */
 struct placement placement_before(const struct subject *subject, const struct placement *now);
+void inherit_compile(struct checker *checker, struct kernel *kernel, const struct kernel *before);
+/* "C7508 in a.cu" */
+const char *file_note_of(struct pool *pool, const struct note *note);
 void check_file_notes(struct checker *checker);
 
 /* changes.c */
+void list_unseen(struct checker *checker, const struct pair_list *pairs);
 void list_changes(struct checker *checker, const struct pair_list *pairs);
 
 #endif

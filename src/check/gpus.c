@@ -37,7 +37,7 @@ static int preference(const struct arch *gpu, const struct kernel *kernel)
 static bool is_same_kernel(const struct kernel *one, const struct kernel *other)
 {
     return !one->sources || !other->sources || one->sources == other->sources ||
-           kernel_source_count(one) + kernel_source_count(other) > 2;
+           labels_count(one->sources) + labels_count(other->sources) > 2;
 }
 
 enum { MAX_RIVALS = 256 };
@@ -113,6 +113,7 @@ static void check_named_gpu(struct checker *checker, const struct subject *subje
     there.settings = settings_for(checker, subject->kernel, gpu);
     size_t first = checker->outcome->findings.count;
     check_launches_on(checker, &there, gpu);
+    check_budgets_on(checker, &there, subject, gpu);
     for (size_t i = first; i < checker->outcome->findings.count; i++) {
         struct finding *finding = &checker->outcome->findings.items[i];
         finding->target = gpu->name;

@@ -2,7 +2,6 @@
 
 #include "ptxstat/memory.h"
 
-#include <libiberty/safe-ctype.h>
 #include <string.h>
 
 static const struct {
@@ -22,7 +21,7 @@ static struct slice unread(const struct json_input *input)
 
 static void skip_space(struct json_input *input)
 {
-    while (unread(input).length > 0 && ISSPACE(*input->at))
+    while (unread(input).length > 0 && is_space(*input->at))
         input->at++;
 }
 

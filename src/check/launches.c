@@ -1,11 +1,6 @@
 /* The launches of a kernel: those declared in its source, and one that the settings describe. */
 #include "checker.h"
 
-bool is_declared(const struct launch *launch)
-{
-    return launch->dynamic_smem != UNKNOWN || launch->block_size != UNKNOWN || launch->opt_in;
-}
-
 bool is_meant_for(const struct launch *launch, const struct arch *gpu)
 {
     return gpu->number == 0 || (gpu->number >= launch->lowest_arch &&
@@ -49,11 +44,11 @@ struct launch_list launches_on(struct checker *checker, const struct kernel *ker
 }
 
 const struct launch *largest_launch(struct checker *checker, const struct kernel *kernel,
-                                    const struct settings *settings)
+                                    const struct settings *settings, const struct arch *gpu)
 {
     if (!could_have_launch(checker, kernel))
         return NULL;
-    struct launch_list launches = launches_on(checker, kernel, settings, kernel->usage->arch);
+    struct launch_list launches = launches_on(checker, kernel, settings, gpu);
     const struct launch *largest = launches.items;
     FOR_EACH (const struct launch, launch, launches)
         if (launch->dynamic_smem > largest->dynamic_smem ||
@@ -63,4 +58,17 @@ const struct launch *largest_launch(struct checker *checker, const struct kernel
     return is_declared(largest)
                ? pool_intern(checker->program->log->values, largest, sizeof *largest)
                : NULL;
+}
+
+void check_orphan_markers(struct checker *checker)
+{
+    FOR_EACH (const char *, signature, checker->program->orphan_markers) {
+        struct finding *finding = add_finding(checker, NULL, RULE_UNUSED_RULE, STATUS_WARNING);
+        finding->problem = say(
+            checker,
+            "declare_launch names %.200s, which is not in the input, so that launch is unchecked",
+            *signature);
+        finding->help =
+            "check the file that defines the kernel together with the one that launches it";
+    }
 }

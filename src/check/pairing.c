@@ -28,7 +28,7 @@ static const struct pass {
     {SAME_BUT_PARAMETERS, SAME_FILE_NAME, false, false, "its parameters changed"},
 };
 
-/* Candidates for one kernel beyond these are not looked at, which keeps the time linear. */
+/* Candidates for one kernel beyond these are not looked at, which bounds the time for each. */
 enum { MAX_CANDIDATES = 1024 };
 
 struct side {
@@ -126,14 +126,24 @@ static int path_likeness(struct slice one, struct slice other)
     }
 }
 
-/* A source that is not proven could be any. */
-static int source_likeness(const struct kernel *one, const struct kernel *other)
+/* A source that is not proven could be any. Of an entry in many files, a few tell enough. */
+static int source_likeness(const struct kernel *one, const struct kernel *other, int least)
 {
-    enum { MAX_SOURCES = 64 };
-    int best = one->sources && other->sources ? ANY_SOURCE : SAME_SOURCE;
-    for (size_t i = 0; i < MIN(kernel_source_count(one), MAX_SOURCES); i++) {
-        for (size_t j = 0; j < kernel_source_count(other) && best < SAME_SOURCE; j++) {
-            int likeness = path_likeness(slice_of(one->sources[i]), slice_of(other->sources[j]));
+    enum { FEW = 4 };
+    if (!one->sources || !other->sources)
+        return SAME_SOURCE;
+    bool is_smaller = labels_count(one->sources) < labels_count(other->sources);
+    const char *const *few = is_smaller ? one->sources : other->sources, *const *many =
+                                                                             is_smaller
+                                                                                 ? other->sources
+                                                                                 : one->sources;
+    int best = ANY_SOURCE;
+    for (size_t i = 0; i < labels_count(few); i++)
+        if (labels_contain(many, few[i]))
+            return SAME_SOURCE;
+    for (size_t i = 0; i < MIN(labels_count(few), FEW) && least < SAME_SOURCE; i++) {
+        for (size_t j = 0; j < MIN(labels_count(many), FEW * FEW); j++) {
+            int likeness = path_likeness(slice_of(few[i]), slice_of(many[j]));
             best = MAX(best, likeness);
         }
     }
@@ -142,7 +152,7 @@ static int source_likeness(const struct kernel *one, const struct kernel *other)
 
 static bool was_rebuilt(const struct pairing *pairing, const struct kernel *kernel)
 {
-    for (size_t i = 0; i < kernel_source_count(kernel); i++)
+    for (size_t i = 0; i < labels_count(kernel->sources); i++)
         if (pool_find(pairing->rebuilt, slice_file_name(slice_of(kernel->sources[i]))))
             return true;
     return !kernel->sources || pool_count(pairing->rebuilt) == 0;
@@ -153,7 +163,7 @@ static bool is_open(const struct side *side, size_t index, const struct pass *pa
     const struct kernel *kernel = &side->entries->items[index];
     return !kernel->is_excluded &&
            (side->pairings[index] == 0 ||
-            (pass->shares_entries && side->pairings[index] < kernel_source_count(kernel)));
+            (pass->shares_entries && side->pairings[index] < labels_count(kernel->sources)));
 }
 
 static int64_t distance(const struct usage *one, const struct usage *other)
@@ -188,11 +198,14 @@ static uint32_t best_candidate(const struct pairing *pairing, const struct pass 
         if (!is_open(&pairing->before, at - 1, pass) ||
             (pairing->before.pairings[at - 1] > 0 && pairing->after.pairings[after_index] > 0))
             continue;
-        int likeness = source_likeness(before, after);
+        int likeness = source_likeness(before, after, pass->source_likeness);
         /* A namesake in a file that was not rebuilt is still there, so it has not moved. */
         if (likeness < pass->source_likeness ||
             (likeness == ANY_SOURCE && !pass->same_figures && !was_rebuilt(pairing, before)))
             continue;
+        if (likeness == SAME_SOURCE && before->sources && after->sources &&
+            pass->likeness == SAME_NAME)
+            return at;
         int64_t gap = distance(before->usage, after->usage);
         if (best == 0 || likeness > best_likeness ||
             (likeness == best_likeness && gap < best_distance)) {
@@ -211,7 +224,7 @@ static void file_baseline(struct pairing *pairing, const struct pass *pass, stru
             continue;
         struct key key = key_of(pairing, &pairing->before, i, pass);
         uint32_t id = pool_id(pool_intern(index->keys, &key, sizeof key));
-        if (id == index->first.count)
+        while (id >= index->first.count)
             APPEND(index->first, 0);
         index->next[i] = index->first.items[id];
         index->first.items[id] = (uint32_t)i + 1;
@@ -243,8 +256,9 @@ static void run_pass(struct pairing *pairing, const struct pass *pass)
                                                      &index.first.items[pool_id(known)], i));) {
             pairing->before.pairings[found - 1]++;
             pairing->after.pairings[i]++;
-            APPEND(pairing->pairs, (struct pair){&pairing->before.entries->items[found - 1],
-                                                 &pairing->after.entries->items[i], pass->guess});
+            APPEND(pairing->pairs,
+                   (struct pair){&pairing->before.entries->items[found - 1],
+                                 &pairing->after.entries->items[i], pass->guess, false});
         }
     }
     pool_destroy(index.keys);
@@ -257,6 +271,30 @@ static bool is_left_over(const struct side *side, size_t index)
     return side->pairings[index] == 0 && !side->entries->items[index].is_excluded;
 }
 
+/* With no sources, a changed kernel could be any of its namesakes that is left over. Another's old
+ * spills must not excuse it, so it is held to the one that spilled least. */
+static void prefer_cleaner_namesake(struct side *side, struct pair *pair)
+{
+    enum { REACH = 64 };
+    if ((pair->before->sources && pair->after->sources) || usage_spill(pair->after->usage) <= 0 ||
+        usage_spill(pair->before->usage) == usage_spill(pair->after->usage))
+        return;
+    size_t place = (size_t)(pair->before - side->entries->items);
+    for (size_t i = place - MIN(place, REACH), held = place;
+         i < MIN(place + REACH, side->entries->count); i++) {
+        struct kernel *other = &side->entries->items[i];
+        if (!is_left_over(side, i) || side->name_key[i] != side->name_key[place] ||
+            other->is_function != pair->before->is_function ||
+            other->usage->target != pair->before->usage->target ||
+            usage_spill(other->usage) >= usage_spill(pair->before->usage))
+            continue;
+        side->pairings[held]--;
+        side->pairings[held = i]++;
+        pair->before = other;
+        pair->guess = "several files have a kernel of this name, and the log names no source";
+    }
+}
+
 struct pair_list pair_with_baseline(struct checker *checker)
 {
     struct pairing pairing = {.names = pool_create(), .rebuilt = pool_create()};
@@ -267,15 +305,18 @@ struct pair_list pair_with_baseline(struct checker *checker)
     start_side(&pairing, &pairing.after, &checker->program->entries);
     for (size_t i = 0; i < COUNT(passes); i++)
         run_pass(&pairing, &passes[i]);
+    FOR_EACH (struct pair, pair, pairing.pairs)
+        prefer_cleaner_namesake(&pairing.before, pair);
 
     for (size_t i = 0; i < pairing.after.entries->count; i++)
         if (is_left_over(&pairing.after, i))
             APPEND(pairing.pairs, (struct pair){.after = &pairing.after.entries->items[i]});
     for (size_t i = 0; i < pairing.before.entries->count; i++) {
         struct kernel *before = &pairing.before.entries->items[i];
+        bool is_proven = before->sources && pool_count(pairing.rebuilt) > 0;
         if (is_left_over(&pairing.before, i) && was_rebuilt(&pairing, before) &&
-            pairing.after.entries->count > 0)
-            APPEND(pairing.pairs, (struct pair){.before = before});
+            pairing.after.entries->count > 0 && (is_proven || !before->is_carried))
+            APPEND(pairing.pairs, (struct pair){.before = before, .is_proven_gone = is_proven});
         else if (is_left_over(&pairing.before, i) && !before->is_function)
             checker->outcome->summary.not_rebuilt++;
     }

@@ -34,10 +34,9 @@ static struct finding *report_regression(struct checker *checker, const struct s
 }
 
 static void check_occupancy_regression(struct checker *checker, const struct subject *subject,
-                                       const struct usage *usage)
+                                       struct placement now)
 {
-    struct placement now = placement_of(subject->kernel);
-    now.usage = usage;
+    const struct usage *usage = now.usage;
     struct placement before = placement_before(subject, &now);
     struct usage comparable = *before.usage;
     if (comparable.barriers == UNKNOWN) /* toolkits before 12.5 print none */
@@ -84,25 +83,64 @@ void check_regressions(struct checker *checker, const struct subject *subject)
         report_regression(checker, subject, STATUS_ERROR, RESOURCE_SPILL, spill, spill_before)
             ->problem = say(checker, "spills %s; in the baseline it spilled %s",
                             counted(spill, "byte").text, grouped(spill_before).text);
-    if (before->usage->performance_notes != UNKNOWN &&
-        usage->performance_notes > before->usage->performance_notes)
-        report_regression(checker, subject, STATUS_ERROR, RESOURCE_NONE, UNKNOWN, UNKNOWN)
-            ->problem = "has a performance-loss note that it did not have in the baseline";
-    if (!kernel->is_function && kernel->is_final == before->is_final)
-        check_occupancy_regression(checker, subject, usage);
+    for (size_t i = 0; i < labels_count(usage->performance_notes) && !before->is_only_linked; i++)
+        if (!labels_contain(before->usage->performance_notes, usage->performance_notes[i]))
+            report_regression(checker, subject, STATUS_ERROR, RESOURCE_NONE, UNKNOWN, UNKNOWN)
+                ->problem = say(
+                checker, "has a performance-loss note (%s) that it did not have in the baseline",
+                usage->performance_notes[i]);
+    if (kernel->is_function || kernel->is_final != before->is_final)
+        return;
+    struct launch_list launches = launches_on(checker, kernel, &subject->settings, usage->arch);
+    FOR_EACH (const struct launch, launch, launches)
+        check_occupancy_regression(checker, subject,
+                                   (struct placement){usage, usage->arch, *launch});
 }
 
+/* An incremental build links again what it did not compile again. If the linker's figures are the
+ * baseline's, so are the spills, which only the compiler prints. */
+void inherit_compile(struct checker *checker, struct kernel *kernel, const struct kernel *before)
+{
+    struct usage usage = *kernel->usage;
+    if (usage.registers != before->usage->registers || usage.stack != before->usage->stack)
+        return;
+    usage.stack_frame = before->usage->stack_frame;
+    usage.spill_stores = before->usage->spill_stores;
+    usage.spill_loads = before->usage->spill_loads;
+    usage.performance_notes = before->usage->performance_notes;
+    kernel->usage = pool_intern(checker->program->log->values, &usage, sizeof usage);
+    kernel->sources = before->sources;
+}
+
+const char *file_note_of(struct pool *pool, const struct note *note)
+{
+    struct buffer text = {0};
+    buffer_add(&text, note->diagnostic->code);
+    if (note->source)
+        buffer_printf(&text, " in %s", slice_file_name(slice_of(note->source)).text);
+    const char *kept = pool_text(pool, buffer_slice(&text));
+    free(text.text);
+    return kept;
+}
+
+/* Where either build does not prove the note's file, its code alone is compared. */
 void check_file_notes(struct checker *checker)
 {
-    struct pool *known = pool_create();
-    FOR_EACH (const char *, note, checker->baseline->file_notes)
-        pool_add(known, *note, strlen(*note));
+    struct pool *notes = pool_create(), *codes = pool_create();
+    FOR_EACH (const char *, note, checker->baseline->file_notes) {
+        pool_add(notes, *note, strlen(*note));
+        pool_add(codes, *note, strcspn(*note, " "));
+    }
     FOR_EACH (const char *, note, checker->outcome->file_notes) {
-        if (!pool_add(known, *note, strlen(*note)))
+        struct slice code = {*note, strcspn(*note, " ")};
+        if (pool_find(code.text[code.length] == '\0' ? codes : notes, code) ||
+            !pool_add(notes, *note, strlen(*note)))
             continue;
         struct finding *finding = add_finding(checker, NULL, RULE_REGRESSION, STATUS_ERROR);
-        finding->problem = say(checker, "the baseline did not have this note: %s", *note);
+        finding->problem =
+            say(checker, "the baseline did not have the performance-loss note %s", *note);
         finding->help = rule_info(RULE_REGRESSION)->cures[0];
     }
-    pool_destroy(known);
+    pool_destroy(notes);
+    pool_destroy(codes);
 }

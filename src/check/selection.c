@@ -45,15 +45,20 @@ bool is_selected(struct checker *checker, const char *name)
 }
 
 /* A rule of the file is not to blame when --only leaves its kernels out. */
-void match_rules(struct checker *checker, const char *name, bool selected)
+void match_rules(struct checker *checker, struct kernel_list namesakes)
 {
+    const char *name = namesakes.items->name;
+    bool selected = !namesakes.items->is_excluded, has_kernel = false;
+    FOR_EACH (const struct kernel, entry, namesakes)
+        has_kernel |= !entry->is_function;
     struct selection *selection = &checker->selection;
     selection->matching_rules.count = 0;
     for (size_t i = 0; i < checker->policy->rules.count; i++) {
         const struct setting_rule *rule = &checker->policy->rules.items[i];
         if (!selected && (!rule->file || selection->rule_was_used[i]))
             continue;
-        if (rule->pattern && !matches(checker, rule->pattern, name))
+        if ((!has_kernel && !can_apply_to_functions(rule)) ||
+            (rule->pattern && !matches(checker, rule->pattern, name)))
             continue;
         selection->rule_was_used[i] = true;
         APPEND(selection->matching_rules, rule);
@@ -96,7 +101,7 @@ static void report_unused(struct checker *checker, const char *origin,
     struct finding *finding = add_finding(checker, NULL, RULE_UNUSED_RULE, severity);
     finding->problem = say(checker, "%s \"%s\" matches no kernel", origin, pattern_text(pattern));
     finding->help =
-        "correct the pattern or remove it; it is searched in the demangled and the mangled name";
+        "correct the pattern or remove it; it is a regular expression, so ( and * need a backslash";
 }
 
 void check_unused_patterns(struct checker *checker)
@@ -116,13 +121,4 @@ void check_unused_patterns(struct checker *checker)
     for (size_t i = 0; i < policy->exclude.count && checker->program->log->kernel_count > 0; i++)
         if (!selection->exclude_was_used[i])
             report_unused(checker, "--exclude", policy->exclude.items[i], STATUS_WARNING);
-    FOR_EACH (const char *, signature, checker->program->orphan_markers) {
-        struct finding *finding = add_finding(checker, NULL, RULE_UNUSED_RULE, STATUS_WARNING);
-        finding->problem = say(
-            checker,
-            "declare_launch names %.200s, which is not in the input, so that launch is unchecked",
-            *signature);
-        finding->help =
-            "check the file that defines the kernel together with the one that launches it";
-    }
 }

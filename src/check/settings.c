@@ -1,7 +1,6 @@
 /* The settings, and how their values are written. */
 #include "ptxstat/policy.h"
 
-#include <libiberty/safe-ctype.h>
 #include <string.h>
 #include <strings.h>
 
@@ -31,7 +30,7 @@ static const struct {
     [VALUE_FLAG] = {NULL, "true or false"},
     [VALUE_SIZE] = {"SIZE", "a size such as 49152, 0xc000 or 48K"},
     [VALUE_COUNT] = {"N", "a whole number"},
-    [VALUE_THREADS] = {"N", "a number of threads such as 256 or 16x16"},
+    [VALUE_THREADS] = {"N", "a number of threads such as 256 or 16x16 (at most 64 in z)"},
     [VALUE_SIZE_OR_PERCENT] = {"SIZE|N%", "a size such as 64K, or a percentage up to 100%"},
 };
 
@@ -55,7 +54,7 @@ const char *setting_placeholder(enum setting setting)
 static int64_t take_number(const char **text)
 {
     *text += strspn(*text, " \t");
-    if (!ISDIGIT(**text))
+    if (!is_digit(**text))
         return UNKNOWN;
     char *end;
     unsigned long long number = strtoull(*text, &end, strncasecmp(*text, "0x", 2) == 0 ? 16 : 10);
@@ -74,9 +73,13 @@ static int64_t parse_size(int64_t number, const char *rest)
 
 static int64_t parse_threads(int64_t threads, const char *rest)
 {
-    while (threads > 0 && threads <= LARGEST_FIGURE && TOLOWER(*rest) == 'x') {
+    enum { DEEPEST_BLOCK = 64 };
+    for (int dimension = 2;
+         dimension <= 3 && threads > 0 && threads <= LARGEST_FIGURE && to_lower(*rest) == 'x';
+         dimension++) {
         rest++;
-        threads *= take_number(&rest);
+        int64_t extent = take_number(&rest);
+        threads *= dimension == 3 && extent > DEEPEST_BLOCK ? 0 : extent;
     }
     return threads > 0 && *rest == '\0' ? threads : UNKNOWN;
 }
@@ -102,6 +105,10 @@ bool setting_parse(enum setting setting, const char *text, struct setting_value 
     if (amount == UNKNOWN)
         return fail(error, "\"%.60s\" is not %s", text,
                     value_types[settings[setting].type].expected);
+    if (settings[setting].type == VALUE_SIZE_OR_PERCENT && !is_percent && amount > 0 &&
+        amount <= 100)
+        return fail(error, "%d bytes is no carveout; did you mean %d%% or %dK?", (int)amount,
+                    (int)amount, (int)amount);
     if (amount > LARGEST_FIGURE)
         return fail(error, "%.60s is more than the limit of %s", text,
                     grouped(LARGEST_FIGURE).text);

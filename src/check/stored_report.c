@@ -17,7 +17,8 @@ static bool read_figure(const cJSON *item, int32_t *figure, struct error *error)
     *figure = UNKNOWN;
     if (!item || cJSON_IsNull(item))
         return true;
-    if (!cJSON_IsNumber(item) || !(item->valuedouble >= 0 && item->valuedouble <= LARGEST_FIGURE))
+    if (!cJSON_IsNumber(item) ||
+        !(item->valuedouble >= 0 && item->valuedouble <= 2.0 * LARGEST_FIGURE - 1))
         return fail(error, "\"%.60s\" is not a size or a count", item->string ? item->string : "");
     *figure = item->valueint;
     return true;
@@ -26,6 +27,18 @@ static bool read_figure(const cJSON *item, int32_t *figure, struct error *error)
 static const char *keep_string(struct pool *pool, const cJSON *item)
 {
     return cJSON_IsString(item) ? pool_text(pool, slice_of(item->valuestring)) : NULL;
+}
+
+static const char *const *read_labels(struct log *log, const cJSON *array)
+{
+    ARRAY(const char *) labels = {0};
+    for (const cJSON *label = cJSON_IsArray(array) ? array->child : NULL; label;
+         label = label->next)
+        if (cJSON_IsString(label))
+            APPEND(labels, keep_string(log->labels, label));
+    const char *const *kept = labels_keep(log->values, labels.items, labels.count);
+    free(labels.items);
+    return kept;
 }
 
 static bool read_usage(struct log *log, const cJSON *entry, struct kernel *kernel,
@@ -42,6 +55,7 @@ static bool read_usage(struct log *log, const cJSON *entry, struct kernel *kerne
             return false;
         usage_set(&usage, field, figure);
     }
+    usage.performance_notes = read_labels(log, member(entry, "performance_notes"));
     const cJSON *banks = member(member(entry, "cmem"), "banks");
     for (const cJSON *bank = cJSON_IsObject(banks) ? banks->child : NULL; bank; bank = bank->next) {
         if (!read_figure(bank, &figure, error))
@@ -65,23 +79,9 @@ static bool read_launch(struct log *log, const cJSON *entry, struct kernel *kern
         return false;
     launch.block_size = launch.block_size == 0 ? UNKNOWN : launch.block_size;
     launch.opt_in = cJSON_IsTrue(member(member(entry, "smem"), "opt_in"));
-    if (launch.dynamic_smem != UNKNOWN || launch.block_size != UNKNOWN || launch.opt_in)
+    if (is_declared(&launch))
         kernel->launch = pool_intern(log->values, &launch, sizeof launch);
     return true;
-}
-
-static const char *const *read_sources(struct log *log, const cJSON *array)
-{
-    ARRAY(const char *) sources = {0};
-    for (const cJSON *source = cJSON_IsArray(array) ? array->child : NULL; source;
-         source = source->next)
-        if (cJSON_IsString(source))
-            APPEND(sources, keep_string(log->labels, source));
-    const char *const *kept = sources.count > 0 ? pool_intern(log->values, sources.items,
-                                                              sources.count * sizeof *sources.items)
-                                                : NULL;
-    free(sources.items);
-    return kept;
 }
 
 static bool read_kernel(struct baseline *baseline, const cJSON *entry, struct error *error)
@@ -92,7 +92,7 @@ static bool read_kernel(struct baseline *baseline, const cJSON *entry, struct er
         return fail(error, "an entry has no \"name\"");
     struct kernel kernel = {
         .name = pool_text(log->names, slice_of(cJSON_IsNull(name) ? "" : name->valuestring)),
-        .sources = read_sources(log, member(entry, "sources")),
+        .sources = read_labels(log, member(entry, "sources")),
         .is_final = !cJSON_IsFalse(member(entry, "final")),
         .is_dropped = cJSON_IsTrue(member(entry, "dropped")),
     };
@@ -113,6 +113,19 @@ static bool read_function(struct baseline *baseline, const cJSON *entry, struct 
         return false;
     LAST(baseline->program.entries).is_function = true;
     return true;
+}
+
+static bool read_carried_kernel(struct baseline *baseline, const cJSON *entry, struct error *error)
+{
+    return read_kernel(baseline, entry, error) &&
+           (LAST(baseline->program.entries).is_carried = true);
+}
+
+static bool read_carried_function(struct baseline *baseline, const cJSON *entry,
+                                  struct error *error)
+{
+    return read_function(baseline, entry, error) &&
+           (LAST(baseline->program.entries).is_carried = true);
 }
 
 static bool read_file_note(struct baseline *baseline, const cJSON *note, struct error *error)
@@ -148,8 +161,11 @@ static bool read_member(struct baseline *baseline, struct json_input *input, con
     static const struct {
         const char *key;
         element_reader *read;
-    } arrays[] = {
-        {"kernels", read_kernel}, {"functions", read_function}, {"file_notes", read_file_note}};
+    } arrays[] = {{"kernels", read_kernel},
+                  {"functions", read_function},
+                  {"carried_kernels", read_carried_kernel},
+                  {"carried_functions", read_carried_function},
+                  {"file_notes", read_file_note}};
     if (json_take(input, '[')) {
         element_reader *read = NULL;
         for (size_t i = 0; i < COUNT(arrays); i++)

@@ -66,23 +66,26 @@ static void report_note(struct checker *checker, const struct note *note)
                     diagnostic->limit);
     finding->problem = describe(checker, diagnostic, finding);
     finding->help = rule_info(finding->rule)->cures[0];
-    if (finding->rule == RULE_SMEM_OVERRUN)
+    if (finding->rule == RULE_COMPILE_ERROR && checker->program->log->is_from_command)
+        finding->help = "mend the build; its own output is above, on standard error";
+    else if (finding->rule == RULE_SMEM_OVERRUN)
         describe_smem_refusal(checker, note, finding);
     else if (finding->rule == RULE_REGISTER_OVERRUN && finding->used != UNKNOWN)
         finding->detail = diagnostic->text;
     if (diagnostic->kind == DIAGNOSTIC_PERFORMANCE_LOSS && !note->kernel)
-        APPEND(checker->outcome->file_notes, diagnostic->text);
+        APPEND(checker->outcome->file_notes, file_note_of(checker->outcome->texts, note));
 }
 
 static bool is_repeat(struct pool *seen, const struct note *note)
 {
     enum diagnostic_kind kind = note->diagnostic->kind;
     /* A build stops only once, however many levels of make say so. */
-    const void *key[4] = {&translations[kind]};
+    const void *key[5] = {&translations[kind]};
     if (kind != DIAGNOSTIC_BUILD_STOPPED && kind != DIAGNOSTIC_ABORTED) {
         key[1] = note->diagnostic->text;
         key[2] = note->kernel ? (const void *)note->kernel : note->diagnostic->name;
         key[3] = note->target;
+        key[4] = note->kernel ? NULL : note->source;
     }
     return !pool_add(seen, key, sizeof key);
 }

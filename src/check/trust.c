@@ -2,19 +2,6 @@
  * or which may be another kernel's, is reported as that doubt. */
 #include "checker.h"
 
-static check_function *const kernel_checks[] = {check_launches, check_named_gpus,
-                                                check_compatible_gpus,
-                                                check_static_smem_portability, check_other_limits};
-static check_function *const function_checks[] = {check_budgets, check_spills};
-
-static void run_checks(struct checker *checker, const struct subject *subject)
-{
-    for (size_t i = 0; i < COUNT(kernel_checks) && !subject->kernel->is_function; i++)
-        kernel_checks[i](checker, subject);
-    for (size_t i = 0; i < COUNT(function_checks); i++)
-        function_checks[i](checker, subject);
-}
-
 struct finding_range {
     struct finding *items;
     size_t count;
@@ -33,7 +20,7 @@ static unsigned certain_failures(struct checker *checker, const struct subject *
     struct subject at_best = *subject;
     at_best.usage = subject->kernel->least;
     size_t first = checker->outcome->findings.count;
-    run_checks(checker, &at_best);
+    run_figure_checks(checker, &at_best);
     unsigned resources = 0;
     struct finding_range findings = findings_since(checker, first);
     FOR_EACH (const struct finding, finding, findings)
@@ -89,7 +76,9 @@ static void report_unlinked(struct checker *checker, const struct subject *subje
                                "%s bytes of shared memory are not final%s",
                                figure_text(kernel->usage->smem_user).text,
                                is_needed ? ", so its launch or budget cannot be checked" : "");
-        finding->help = rule_info(RULE_UNLINKED_FIGURES)->cures[0];
+        finding->help = checker->program->log->is_from_command
+                            ? "have the command link the code too"
+                            : rule_info(RULE_UNLINKED_FIGURES)->cures[0];
     }
     /* CUDA 5.0 built for nothing after sm_35. */
     int number = kernel->usage->arch->number;
@@ -106,7 +95,7 @@ void check_figures(struct checker *checker, const struct subject *subject)
     const struct kernel *kernel = subject->kernel;
     size_t first = checker->outcome->findings.count;
     unsigned certain = kernel->least ? certain_failures(checker, subject) : 0;
-    run_checks(checker, subject);
+    run_figure_checks(checker, subject);
     if (!kernel->is_final && !kernel->is_dropped && !kernel->is_cut_off)
         report_unlinked(checker, subject, first);
     if (kernel->least)

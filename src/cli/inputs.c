@@ -1,5 +1,6 @@
 #include "inputs.h"
 
+#include "outputs.h"
 #include "process.h"
 #include "progress.h"
 #include "recorder.h"
@@ -62,6 +63,8 @@ static bool read_command(struct intake *intake, char **command, struct error *er
 
 static bool read_standard_input(struct intake *intake, struct error *error)
 {
+    if (!is_safe_from_reports(intake->options, "/dev/stdin", NULL, error))
+        return false;
     fcntl(STDIN_FILENO, F_SETPIPE_SZ, PIPE_SIZE); /* fewer turns between writer and reader */
     open_reader(intake);
     return close_reader(intake, read_descriptor(STDIN_FILENO, take_piece, intake, error),
@@ -70,11 +73,8 @@ static bool read_standard_input(struct intake *intake, struct error *error)
 
 static bool read_log(struct intake *intake, const char *path, struct error *error)
 {
-    FOR_EACH (const struct report_file, report, intake->options->reports)
-        if (is_same_file(path, report->path))
-            return fail(error,
-                        "%s: a report would overwrite this input; give the report another name",
-                        path);
+    if (!is_safe_from_reports(intake->options, path, NULL, error))
+        return false;
     open_reader(intake);
     return close_reader(intake, read_file(path, take_piece, intake, error), path, error);
 }

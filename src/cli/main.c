@@ -38,12 +38,7 @@ static bool load_config(struct options *options, const char *folder, struct erro
     if (path.length > 0 && !options->config && is_same_file(path.text, CONFIG_NAME))
         shown = CONFIG_NAME;
     bool ok = path.length == 0 || config_read(&options->policy, shown, error);
-    FOR_EACH (const struct report_file, report, options->reports)
-        if (ok && path.length > 0 && is_same_file(path.text, report->path))
-            ok = fail(
-                error,
-                "%s: a report would overwrite this configuration; give the report another name",
-                shown);
+    ok = ok && (path.length == 0 || is_safe_from_reports(options, shown, NULL, error));
     free(path.text);
     return ok;
 }
@@ -71,15 +66,18 @@ static int check(struct options *options)
 {
     char *folder = getcwd(NULL, 0);
     struct number_text target = target_text(options->target);
-    struct assumptions assumptions = {options->target.number > 0 ? target.text : NULL, folder,
-                                      options->rdc};
+    struct assumptions assumptions = {.target = options->target.number > 0 ? target.text : NULL,
+                                      .folder = folder,
+                                      .relocatable = options->rdc};
     struct baseline baseline = {0};
     struct log *log = log_create();
     struct error error;
-    bool ok =
-        load_config(options, folder, &error) &&
-        (!options->baseline || baseline_read(&baseline, options->baseline, &assumptions, &error)) &&
-        read_inputs(log, options, &error);
+    bool ok = load_config(options, folder, &error) &&
+              (!options->baseline ||
+               (is_safe_from_reports(options, options->baseline, "json", &error) &&
+                baseline_read(&baseline, options->baseline, &assumptions, &error))) &&
+              read_inputs(log, options, &error);
+    assumptions.link_target = baseline_sole_target(&baseline);
     if (!ok)
         log_destroy(log);
     int status = ok ? check_log(log, options, &assumptions, options->baseline ? &baseline : NULL)

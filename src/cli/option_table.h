@@ -10,10 +10,11 @@ struct option_info {
     const char *name;
     const char *placeholder; /* NULL if it takes no value */
     enum option_group group;
-    /* One of the three says what it does. */
+    /* One of the next three says what it does. */
+    enum action action;
+
     bool (*apply)(struct options *options, const char *value, struct error *error);
     size_t flag; /* the offset of a bool in `struct options` */
-    enum action action;
     const char *help;
 };
 

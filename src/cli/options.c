@@ -3,6 +3,7 @@
 #include "option_table.h"
 
 #include <string.h>
+#include <unistd.h>
 
 /* An option, with the value after its `=` or in the next argument. */
 struct occurrence {
@@ -73,6 +74,9 @@ static bool parse_option(struct options *options, const char *argument, char ***
                    fail_at(error, "%s", typed);
         nearest = nearer_word(typed, nearest, setting_info(setting)->option);
     }
+    if (options->inputs.count > 0 && access(options->inputs.items[0], F_OK) != 0)
+        return fail(error, "%s: unknown option; to run %.60s, put -- before it", typed,
+                    options->inputs.items[0]);
     return fail(error, "%s: unknown option; did you mean %s? --help lists them", typed, nearest);
 }
 

@@ -44,15 +44,25 @@ struct style style_of_standard_output(const struct options *options)
     return style;
 }
 
-/* A partial report in its place would make the next build's old spills look new. */
+bool is_safe_from_reports(const struct options *options, const char *path, const char *unless,
+                          struct error *error)
+{
+    FOR_EACH (const struct report_file, report, options->reports)
+        if (is_same_file(path, report->path) &&
+            !(unless && strcmp(report->format->name, unless) == 0))
+            return fail(error,
+                        "%s: a report would overwrite this file, which the run reads; give the "
+                        "report another name",
+                        report->path);
+    return true;
+}
+
 static const char *reason_to_keep_baseline(const struct outcome *outcome)
 {
     FOR_EACH (const struct finding, finding, outcome->findings)
         if (finding->rule == RULE_COMPILE_ERROR || finding->rule == RULE_INCOMPLETE_LOG)
-            return "the build did not finish";
-    if (outcome->summary.kernels == 0)
-        return "this run found no kernels";
-    return outcome->summary.not_rebuilt > 0 ? "this run did not rebuild all of its sources" : NULL;
+            return "the build or its log is incomplete";
+    return outcome->summary.kernels == 0 ? "this run found no kernels" : NULL;
 }
 
 static bool write_report_file(struct report *report, const struct report_file *file,
@@ -76,9 +86,8 @@ bool write_reports(const struct outcome *outcome, const struct options *options,
     struct style style = plain_style(options);
     bool ok = true;
     FOR_EACH (const struct report_file, file, options->reports) {
-        const char *reason = options->baseline && is_same_file(file->path, options->baseline)
-                                 ? reason_to_keep_baseline(outcome)
-                                 : NULL;
+        style.replaces_baseline = options->baseline && is_same_file(file->path, options->baseline);
+        const char *reason = style.replaces_baseline ? reason_to_keep_baseline(outcome) : NULL;
         if (reason)
             fprintf(stderr,
                     "ptxstat: kept the baseline as it was, since %s; to replace it anyway, leave "

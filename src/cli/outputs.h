@@ -7,6 +7,9 @@
 enum { OUTPUT_BUFFER_SIZE = 64 << 10 };
 
 struct style style_of_standard_output(const struct options *options);
+/* Fails if a report, other than one of the format `unless`, would overwrite a file that is read. */
+bool is_safe_from_reports(const struct options *options, const char *path, const char *unless,
+                          struct error *error);
 /* Writes every report, even after one has failed. */
 bool write_reports(const struct outcome *outcome, const struct options *options,
                    struct error *error);

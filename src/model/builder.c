@@ -57,10 +57,18 @@ const char *target_of(const struct builder *builder, const struct record *record
     return target ? target : builder->assumed_target;
 }
 
+bool is_unlinked_dump(const struct builder *builder, const struct run *run)
+{
+    return run->tool == TOOL_CUOBJDUMP &&
+           (run->dumped_code == CODE_RELOCATABLE ||
+            (run->dumped_code == CODE_UNKNOWN && builder->assumptions->relocatable));
+}
+
 bool is_linker_record(const struct builder *builder, const struct record *record)
 {
     const struct run *run = run_of(builder, record);
-    return run->tool == TOOL_NVLINK || (run->tool == TOOL_CUOBJDUMP && !run->relocatable);
+    return run->tool == TOOL_NVLINK ||
+           (run->tool == TOOL_CUOBJDUMP && !is_unlinked_dump(builder, run));
 }
 
 static void make_sources_relative(struct log *log, const char *folder)
@@ -74,6 +82,11 @@ static void make_sources_relative(struct log *log, const char *folder)
     }
 }
 
+static const char *keep_target(struct log *log, const char *target)
+{
+    return target ? pool_text(log->labels, slice_of(target)) : NULL;
+}
+
 void program_build(struct program *program, struct log *log, const struct assumptions *assumptions)
 {
     *program = (struct program){.log = log};
@@ -84,11 +97,11 @@ void program_build(struct program *program, struct log *log, const struct assump
         .program = program,
         .log = log,
         .assumptions = assumptions,
-        .assumed_target =
-            assumptions->target ? pool_text(log->labels, slice_of(assumptions->target)) : NULL,
+        .assumed_target = keep_target(log, assumptions->target),
+        .assumed_link_target = keep_target(log, assumptions->link_target),
         .annotation_of = allocate(log->records.count, sizeof *builder.annotation_of),
         .run_facts = allocate(log->runs.count, sizeof *builder.run_facts),
-        .subject_of = allocate(log->diagnostics.count, sizeof(const struct record *)),
+        .record_of = allocate(log->diagnostics.count, sizeof(const struct record *)),
     };
     builder.arch_of = allocate(pool_count(log->labels), sizeof(const struct arch *));
     APPEND(builder.annotations, (struct annotation){0});
@@ -106,9 +119,10 @@ void program_build(struct program *program, struct log *log, const struct assump
     free(builder.name_starts);
     free(builder.annotation_of);
     free(builder.annotations.items);
+    free(builder.declarations.items);
     free(builder.run_facts);
     free(builder.arch_of);
-    free(builder.subject_of);
+    free(builder.record_of);
     free(builder.is_marker);
     demangler_release(&builder.demangler);
     /* Nothing later needs the records, and they are the bulk of the log. */

@@ -12,14 +12,21 @@ struct annotation {
     bool is_emitted_with_partner; /* a linker's record that a compiled one points to */
     const char *target;           /* of a linker's record that names none */
     const struct diagnostic *smem_error;
-    const struct launch *declared; /* pooled */
-    size_t entry;                  /* the index of the kernel that it became */
-    int32_t performance_notes;
+    size_t declarations; /* the start of its chain in the builder's, plus 1; 0 if none */
+    size_t entry;        /* the index of the kernel that it became */
+    const char *const *performance_notes;
     uint8_t refused;
     bool has_unbounded_stack;
 };
 
+struct declaration {
+    const struct launch *launch; /* pooled */
+    size_t next;
+};
+
 struct run_facts {
+    const char *inferred_target; /* of a link that names none */
+    bool has_unclear_link;       /* a link for some target lists one of its kernels */
     bool relocatable, link_is_in_log, has_linked_kernel, prints_early_pairs, cmem_refused;
 };
 
@@ -33,14 +40,15 @@ struct builder {
     struct program *program;
     struct log *log;
     const struct assumptions *assumptions;
-    const char *assumed_target;
+    const char *assumed_target, *assumed_link_target;
     uint32_t *by_name, *name_starts; /* see records_named() */
     uint32_t *annotation_of;         /* by record; 0 is the empty annotation */
     ARRAY(struct annotation) annotations;
+    ARRAY(struct declaration) declarations;
     struct run_facts *run_facts;
-    const struct arch **arch_of;      /* by label; NULL until it is needed */
-    const struct record **subject_of; /* by diagnostic; NULL if it joins no record */
-    bool *is_marker;                  /* by name; NULL if there are no markers */
+    const struct arch **arch_of;     /* by label; NULL until it is needed */
+    const struct record **record_of; /* by diagnostic; NULL if it joins no record */
+    bool *is_marker;                 /* by name; NULL if there are no markers */
     struct demangler demangler;
 };
 
@@ -53,9 +61,14 @@ const struct annotation *annotation_of(const struct builder *builder, const stru
 struct annotation *annotate(struct builder *builder, const struct record *record);
 /* NULL if unknown. */
 const char *target_of(const struct builder *builder, const struct record *record);
+bool is_unlinked_dump(const struct builder *builder, const struct run *run);
 bool is_linker_record(const struct builder *builder, const struct record *record);
 
 /* orphans.c */
+/* UNKNOWN for a device function. */
+int64_t most_smem_of(const struct record *record);
+/* Whether a kernel with that much could be the one that a shared-memory error is about. */
+bool could_cause(const struct diagnostic *error, int64_t most_smem);
 void add_records_for_orphan_diagnostics(struct log *log);
 
 /* link.c */
@@ -70,9 +83,6 @@ void list_notes(struct builder *builder);
 
 /* markers.c */
 void apply_markers(struct builder *builder);
-/* The launches of both lists, each once. Either may be NULL. */
-const struct launch *unite_launches(struct pool *pool, const struct launch *one,
-                                    const struct launch *other);
 
 /* meaning.c */
 void find_early_pairs(struct builder *builder);

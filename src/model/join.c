@@ -15,7 +15,7 @@ static bool could_be_about(const struct builder *builder, const struct diagnosti
 {
     const char *target = target_of(builder, record);
     return (!diagnostic->target || !target || target == diagnostic->target) &&
-           (diagnostic->kind != DIAGNOSTIC_SMEM || record->is_kernel);
+           (diagnostic->kind != DIAGNOSTIC_SMEM || could_cause(diagnostic, most_smem_of(record)));
 }
 
 static size_t count_before(struct record_range records, uint32_t index)
@@ -38,8 +38,8 @@ static bool has_size_of(const struct record *record, const struct diagnostic *er
             record->figures->smem == error->used + error->system);
 }
 
-static const struct record *find_subject(const struct builder *builder,
-                                         const struct diagnostic *diagnostic)
+static const struct record *find_record(const struct builder *builder,
+                                        const struct diagnostic *diagnostic)
 {
     struct record_range records = records_named(builder, pool_id(diagnostic->name));
     size_t split = count_before(records, diagnostic->next_record);
@@ -75,17 +75,19 @@ void join_diagnostics(struct builder *builder)
 {
     const struct log *log = builder->log;
     FOR_EACH (const struct diagnostic, diagnostic, log->diagnostics) {
-        const struct record *subject = diagnostic->name ? find_subject(builder, diagnostic) : NULL;
-        builder->subject_of[diagnostic - log->diagnostics.items] = subject;
-        if (!subject) {
+        const struct record *record = diagnostic->name ? find_record(builder, diagnostic) : NULL;
+        builder->record_of[diagnostic - log->diagnostics.items] = record;
+        if (!record) {
             if (diagnostic->kind == DIAGNOSTIC_CMEM && following_run(log, diagnostic))
                 builder->run_facts[diagnostic->next_run].cmem_refused = true;
             continue;
         }
-        struct annotation *annotation = annotate(builder, subject);
+        struct annotation *annotation = annotate(builder, record);
         if (is_limit_error(diagnostic))
             annotation->refused |= (uint8_t)(1U << diagnostic->kind);
-        annotation->performance_notes += diagnostic->kind == DIAGNOSTIC_PERFORMANCE_LOSS;
+        if (diagnostic->kind == DIAGNOSTIC_PERFORMANCE_LOSS)
+            annotation->performance_notes =
+                labels_with(log->values, annotation->performance_notes, diagnostic->code);
         annotation->has_unbounded_stack |= diagnostic->kind == DIAGNOSTIC_UNBOUNDED_STACK;
         if (diagnostic->kind == DIAGNOSTIC_SMEM)
             annotation->smem_error = diagnostic;
@@ -96,13 +98,13 @@ void list_notes(struct builder *builder)
 {
     const struct log *log = builder->log;
     FOR_EACH (const struct diagnostic, diagnostic, log->diagnostics) {
-        const struct record *subject = builder->subject_of[diagnostic - log->diagnostics.items];
+        const struct record *record = builder->record_of[diagnostic - log->diagnostics.items];
         const struct run *run = following_run(log, diagnostic);
         struct note note = {diagnostic, NULL, diagnostic->target,
                             log->jobs.items[diagnostic->job].source};
-        if (subject && !(builder->is_marker && builder->is_marker[pool_id(subject->name)]))
-            note.kernel = &builder->program->entries.items[annotation_of(builder, subject)->entry];
-        else if (subject && !diagnostic->is_error)
+        if (record && !(builder->is_marker && builder->is_marker[pool_id(record->name)]))
+            note.kernel = &builder->program->entries.items[annotation_of(builder, record)->entry];
+        else if (record && !diagnostic->is_error)
             continue;
         if (note.kernel)
             note.target = note.kernel->usage->target;

@@ -17,7 +17,7 @@ static const struct usage_field fields[] = {
     FIELD(NULL, "lmem", "local memory", lmem, true),
     FIELD(NULL, "spill_stores", "spill stores", spill_stores, true),
     FIELD(NULL, "spill_loads", "spill loads", spill_loads, true),
-    FIELD(NULL, "performance_notes", "performance notes", performance_notes, true),
+
     FIELD("smem", "user", "shared memory", smem_user, true),
     FIELD("cmem", "user", "constant memory", cmem_user, false),
     FIELD("cmem", "system", "system constants", cmem_system, false),
@@ -66,11 +66,6 @@ int32_t usage_local(const struct usage *usage)
     return usage->stack + MAX(usage->lmem, 0);
 }
 
-size_t kernel_source_count(const struct kernel *kernel)
-{
-    return kernel->sources ? pool_size(kernel->sources) / sizeof *kernel->sources : 0;
-}
-
 size_t kernel_declared_count(const struct kernel *kernel)
 {
     return kernel->declared ? pool_size(kernel->declared) / sizeof *kernel->declared : 0;
@@ -93,4 +88,9 @@ const char *status_name(enum status status)
 {
     static const char *const names[] = {"ok", "warning", "error"};
     return names[status];
+}
+
+bool is_declared(const struct launch *launch)
+{
+    return launch->dynamic_smem != UNKNOWN || launch->block_size != UNKNOWN || launch->opt_in;
 }

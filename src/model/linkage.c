@@ -9,22 +9,36 @@ struct product_facts {
 static struct product_facts *survey_products(const struct log *log)
 {
     struct product_facts *products = allocate(pool_count(log->labels), sizeof *products);
-    bool any_doubtful_link_spoke = false;
-    FOR_EACH (const struct job, job, log->jobs)
-        any_doubtful_link_spoke |= job->doubtful && job->link_end > 0;
     FOR_EACH (const struct job, job, log->jobs) {
         if (!job->product || !job->is_device_link)
             continue;
         products[pool_id(job->product)].has_device_link = true;
-        products[pool_id(job->product)].has_verbose_link |=
-            job->doubtful ? any_doubtful_link_spoke : job->link_end > 0;
+        products[pool_id(job->product)].has_verbose_link |= job->link_spoke;
     }
-    FOR_EACH (const struct link_input, input, log->link_inputs) {
-        const struct job *link = &log->jobs.items[input->job];
+    FOR_EACH (const struct link_input, input, log->link_inputs)
         products[pool_id(input->product)].has_verbose_link |=
-            link->doubtful ? any_doubtful_link_spoke : link->link_end > 0;
-    }
+            log->jobs.items[input->job].link_spoke;
     return products;
+}
+
+/* By label, whether some link was for that target. NULL if a link could have been for any. */
+static bool *survey_linked_targets(const struct builder *builder)
+{
+    const struct log *log = builder->log;
+    bool *is_linked = allocate(pool_count(log->labels), sizeof *is_linked);
+    for (size_t i = 0; i < log->runs.count; i++) {
+        const struct run *run = &log->runs.items[i];
+        const char *target = run->target ? run->target : builder->run_facts[i].inferred_target;
+        target = target ? target : log->jobs.items[run->job].target;
+        if (run->tool != TOOL_NVLINK)
+            continue;
+        if (!target) {
+            free(is_linked);
+            return NULL;
+        }
+        is_linked[pool_id(target)] = true;
+    }
+    return is_linked;
 }
 
 /* A doubtful job's runs may be those of any other, so it counts as linked only if all are. */
@@ -43,6 +57,7 @@ void find_unlinked_runs(struct builder *builder)
 {
     const struct log *log = builder->log;
     struct product_facts *products = survey_products(log);
+    bool *linked_targets = survey_linked_targets(builder);
     bool doubtful_are_linked = all_doubtful_compiles_are_linked(log, products);
     for (size_t i = 0; i < log->runs.count; i++) {
         const struct run *run = &log->runs.items[i];
@@ -52,16 +67,23 @@ void find_unlinked_runs(struct builder *builder)
                                            ? products[pool_id(job->product)]
                                            : (struct product_facts){0};
         if (run->tool != TOOL_PTXAS) {
-            facts->relocatable = run->relocatable;
+            facts->relocatable = is_unlinked_dump(builder, run);
             continue;
         }
-        facts->relocatable = builder->assumptions->relocatable || job->code == CODE_RELOCATABLE ||
-                             (job->code == CODE_UNKNOWN && product.has_device_link) ||
-                             (facts->has_linked_kernel && !run->tangled);
+        bool job_is_linked = job->doubtful ? doubtful_are_linked && job->code == CODE_RELOCATABLE
+                                           : job->link_end > i;
+        bool target_is_linked =
+            !linked_targets || !run->target || linked_targets[pool_id(run->target)];
         facts->link_is_in_log =
-            facts->has_linked_kernel || product.has_verbose_link ||
-            (job->doubtful ? doubtful_are_linked && job->code == CODE_RELOCATABLE
-                           : job->link_end > i);
+            facts->has_linked_kernel || ((product.has_verbose_link || job_is_linked) &&
+                                         target_is_linked && !facts->has_unclear_link);
+        /* CMake also device-links a whole-program target, for the sake of its libraries. */
+        facts->relocatable =
+            builder->assumptions->relocatable || job->code == CODE_RELOCATABLE ||
+            facts->has_unclear_link ||
+            (job->code == CODE_UNKNOWN && product.has_device_link && !facts->link_is_in_log) ||
+            (facts->has_linked_kernel && !run->tangled);
     }
     free(products);
+    free(linked_targets);
 }

@@ -124,21 +124,28 @@ static void find_named_kernels(struct builder *builder, struct marker_set *set)
     }
 }
 
-const struct launch *unite_launches(struct pool *pool, const struct launch *one,
-                                    const struct launch *other)
+static void declare(struct builder *builder, const struct record *record,
+                    const struct launch *launch)
 {
-    if (!one || !other || one == other)
-        return one ? one : other;
-    ARRAY(struct launch) all = {0};
-    size_t own = pool_size(one) / sizeof *one;
-    for (size_t i = 0; i < own + pool_size(other) / sizeof *other; i++) {
-        const struct launch *launch = i < own ? &one[i] : &other[i - own];
-        if (i < own || !memmem(one, pool_size(one), launch, sizeof *launch))
-            APPEND(all, *launch);
+    struct annotation *annotation = annotate(builder, record);
+    APPEND(builder->declarations, (struct declaration){launch, annotation->declarations});
+    annotation->declarations = builder->declarations.count;
+}
+
+static struct record_range within_run(const struct builder *builder, struct record_range records,
+                                      uint32_t run)
+{
+    size_t first = 0, end = records.count;
+    while (first < end) {
+        size_t middle = (first + end) / 2;
+        if (builder->log->records.items[records.items[middle]].run < run)
+            first = middle + 1;
+        else
+            end = middle;
     }
-    const struct launch *united = pool_intern(pool, all.items, all.count * sizeof *all.items);
-    free(all.items);
-    return united;
+    while (end < records.count && builder->log->records.items[records.items[end]].run == run)
+        end++;
+    return (struct record_range){records.items + first, end - first};
 }
 
 /* Gives the launch to the kernels of a chain, or only to those of one run. False if none is. */
@@ -147,14 +154,14 @@ static bool give_launch(struct builder *builder, const struct marker_set *set, s
 {
     bool given = false;
     for (; chain > 0; chain = set->next_name[chain - 1]) {
-        FOR_EACH (const uint32_t, index, records_named(builder, chain - 1)) {
+        struct record_range records = records_named(builder, chain - 1);
+        if (same_run_as)
+            records = within_run(builder, records, same_run_as->run);
+        FOR_EACH (const uint32_t, index, records) {
             const struct record *record = &builder->log->records.items[*index];
-            if (!record->is_kernel || (same_run_as && record->run != same_run_as->run))
-                continue;
-            struct annotation *annotation = annotate(builder, record);
-            annotation->declared =
-                unite_launches(builder->log->values, annotation->declared, launch);
-            given = true;
+            if (record->is_kernel)
+                declare(builder, record, launch);
+            given |= record->is_kernel;
         }
     }
     return given;

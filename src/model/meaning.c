@@ -101,7 +101,7 @@ static void read_smem(struct usage *usage, const struct reading *reading)
         int32_t included = form == SMEM_EARLY_PAIR    ? SM_1X_SYSTEM_BYTES
                            : form == SMEM_WITH_SYSTEM ? usage->arch->smem_system
                                                       : 0;
-        usage->smem_form = (int16_t)form;
+        usage->smem_form = (int32_t)form;
         usage->printed_smem = figures->smem;
         usage->printed_smem_second = figures->smem_second;
         usage->smem_user = MAX(figures->smem - included, 0);

@@ -3,7 +3,6 @@
 #include "ptxstat/names.h"
 
 #include <libiberty/libiberty.h>
-#include <libiberty/safe-ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -46,7 +45,7 @@ static struct slice with_length_prefix(const struct unstable_identifier *kind, s
 {
     size_t least = least_length(kind, identifier), length = 0;
     const char *start = identifier;
-    for (size_t scale = 1; scale <= 1000 && start > unread.text && ISDIGIT(start[-1]);
+    for (size_t scale = 1; scale <= 1000 && start > unread.text && is_digit(start[-1]);
          scale *= 10) {
         length += scale * (size_t)(*--start - '0');
         if (length >= MAX(least, 10) && length <= (size_t)(slice_end(unread) - identifier))
@@ -62,13 +61,13 @@ static bool starts_here(const struct unstable_identifier *kind, struct slice unr
         return false;
     const char *start = underscore - kind->underscore;
     return *start == kind->prefix[0] && strncmp(start, kind->prefix, strlen(kind->prefix)) == 0 &&
-           (!kind->digit_follows || ISDIGIT(underscore[1]));
+           (!kind->digit_follows || is_digit(underscore[1]));
 }
 
 static struct slice without_copy_number(struct slice name)
 {
     size_t length = name.length;
-    while (length > 0 && ISDIGIT(name.text[length - 1]))
+    while (length > 0 && is_digit(name.text[length - 1]))
         length--;
     return length > 1 && length < name.length && name.text[length - 1] == '$'
                ? (struct slice){name.text, length - 1}

@@ -2,7 +2,6 @@
 #include "ptxstat/memory.h"
 #include "ptxstat/names.h"
 
-#include <libiberty/safe-ctype.h>
 #include <string.h>
 
 /* Entry points that only run their one template argument. */
@@ -35,7 +34,7 @@ static bool drop_scope(struct buffer *text, size_t start)
     if (slice_ends_with(written, "(anonymous namespace)"))
         length -= strlen("(anonymous namespace)");
     else if (!slice_ends_with(written, ")") && !slice_ends_with(written, ">"))
-        while (length > 0 && ISIDNUM(written.text[length - 1]))
+        while (length > 0 && is_word_char(written.text[length - 1]))
             length--;
     buffer_truncate(text, start + length);
     return length < written.length;
@@ -45,9 +44,9 @@ static bool drop_scope(struct buffer *text, size_t start)
 static size_t cast_length(const char *at, const char *end)
 {
     const char *close = at + 1;
-    while (close < end && (ISIDNUM(*close) || *close == ':' || *close == ' '))
+    while (close < end && (is_word_char(*close) || *close == ':' || *close == ' '))
         close++;
-    return *at == '(' && end - close > 1 && *close == ')' && (ISDIGIT(close[1]) || close[1] == '-')
+    return *at == '(' && end - close > 1 && *close == ')' && (is_digit(close[1]) || close[1] == '-')
                ? (size_t)(close + 1 - at)
                : 0;
 }
@@ -66,17 +65,17 @@ static void append_simplified(struct buffer *text, struct slice name)
     buffer_add(text, "");
     for (const char *at = name.text, *end = slice_end(name); at < end;) {
         const char *next = at + 1;
-        if (ISIDNUM(*at)) {
-            while (next < end && (ISDIGIT(*at) ? ISDIGIT(*next) : ISIDNUM(*next)))
+        if (is_word_char(*at)) {
+            while (next < end && (is_digit(*at) ? is_digit(*next) : is_word_char(*next)))
                 next++;
             buffer_append(text, slice_between(at, next));
-            while (ISDIGIT(*at) && next < end && (*next == 'u' || *next == 'l')) /* as in 4ull */
+            while (is_digit(*at) && next < end && (*next == 'u' || *next == 'l')) /* as in 4ull */
                 next++;
         } else if (*at == ':' && next < end && *next == ':') {
             if (!drop_scope(text, start))
                 buffer_add(text, "::");
             next++;
-        } else if (*at == '(' && at > name.text && (ISIDNUM(at[-1]) || at[-1] == '>')) {
+        } else if (*at == '(' && at > name.text && (is_word_char(at[-1]) || at[-1] == '>')) {
             next = end_of_parentheses(at, end); /* those of a lambda, or of its function */
             buffer_add(text, next < end && *next == '#' ? "" : "()");
         } else if (*at == '(' && cast_length(at, end) > 0) {

@@ -1,7 +1,6 @@
 /* The names of targets, and which GPUs run their code. */
 #include "ptxstat/arch.h"
 
-#include <libiberty/safe-ctype.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -9,12 +8,12 @@
 static struct target parse_number_and_suffix(const char *text)
 {
     struct target target = {0};
-    for (int digits = 0; ISDIGIT(*text) && digits < 4; digits++) {
+    for (int digits = 0; is_digit(*text) && digits < 4; digits++) {
         target.number = target.number * 10 + *text++ - '0';
-        text += text[0] == '.' && ISDIGIT(text[1]);
+        text += text[0] == '.' && is_digit(text[1]);
     }
-    if (ISALPHA(*text))
-        target.suffix = (char)TOLOWER(*text++);
+    if (is_letter(*text))
+        target.suffix = to_lower(*text++);
     return *text == '\0' && target.number >= 10 ? target : (struct target){0};
 }
 

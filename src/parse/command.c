@@ -37,7 +37,7 @@ static const struct option {
     {"-include", "--pre-include", OTHER_VALUE, true},
 };
 
-static const char *const host_source_endings[] = {".cpp", ".cc", ".cxx", ".c"};
+static const char *const source_endings[] = {".cu", ".cpp", ".cc", ".cxx", ".c"};
 static const char *const link_input_endings[] = {".o", ".obj", ".cubin", ".a"};
 
 enum { MAX_TARGETS = 64 };
@@ -114,24 +114,35 @@ static void parse_option(struct command *command, struct slice word, struct lexe
     const char *equals = memchr(word.text, '=', word.length);
     const struct option *option = find_option(equals ? slice_between(word.text, equals) : word);
     struct slice value = equals ? slice_between(equals + 1, slice_end(word)) : slice_of("");
-    command->has_options |= word.length > 1;
+
     if (option && (equals || !option->takes_value || lex_argument(arguments, &value)))
         apply_option(command, option->meaning, value);
 }
 
-void command_parse(struct command *command, struct lexer arguments, enum tool tool)
+static void drop_host_sources(struct command *command)
 {
-    *command = (struct command){.output = slice_of("")};
+    size_t kept = 0;
+    FOR_EACH (const struct slice, source, command->sources)
+        if (slice_ends_with(*source, ".cu"))
+            command->sources.items[kept++] = *source;
+    command->sources.count = kept;
+}
+
+void command_parse(struct command *command, struct lexer arguments, enum tool tool,
+                   bool all_sources_are_cuda)
+{
+    *command =
+        (struct command){.output = slice_of(""), .all_sources_are_cuda = all_sources_are_cuda};
     for (struct slice word; lex_argument(&arguments, &word);) {
         if (slice_starts_with(word, "-"))
             parse_option(command, word, &arguments);
-        else if (slice_ends_with(word, ".cu") ||
-                 (command->all_sources_are_cuda &&
-                  ends_with_any(word, host_source_endings, COUNT(host_source_endings))))
+        else if (ends_with_any(word, source_endings, COUNT(source_endings)))
             APPEND(command->sources, word);
         else if (ends_with_any(word, link_input_endings, COUNT(link_input_endings)))
             APPEND(command->link_inputs, word);
     }
+    if (!command->all_sources_are_cuda)
+        drop_host_sources(command);
     if (tool == TOOL_PTXAS)
         command->relocatable = command->compiles_only;
 }

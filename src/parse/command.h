@@ -10,10 +10,12 @@ struct command {
     ARRAY(struct slice) link_inputs; /* objects and static libraries */
     ARRAY(struct slice) targets;     /* distinct, such as sm_90a */
     struct slice output;
-    bool has_options, all_sources_are_cuda, relocatable, compiles_only, is_device_link;
+    bool all_sources_are_cuda, relocatable, compiles_only, is_device_link;
 };
 
-void command_parse(struct command *command, struct lexer arguments, enum tool tool);
+/* Kokkos's nvcc_wrapper compiles every source as CUDA. */
+void command_parse(struct command *command, struct lexer arguments, enum tool tool,
+                   bool all_sources_are_cuda);
 void command_release(struct command *command);
 
 #endif

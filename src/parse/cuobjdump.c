@@ -1,6 +1,6 @@
 /* Turns `cuobjdump -res-usage` into records:
  *
- *     section: [SECTION TARGET [RELOCATABLE]] START COMMON {FUNCTION FIGURES}
+ *     section: [SECTION TARGET [COMPRESSED] [RELOCATABLE]] START COMMON {FUNCTION FIGURES}
  */
 #include "fields.h"
 #include "parser.h"
@@ -22,8 +22,27 @@ bool dump_target(struct parser *parser, struct message *message)
 bool dump_relocatable(struct parser *parser, struct message *message)
 {
     (void)message;
-    parser->dump.relocatable = true;
+    parser->saw_relocatable_ptx = true;
+    parser->dump.is_compressed = true;
     return true;
+}
+
+bool dump_compressed(struct parser *parser, struct message *message)
+{
+    (void)message;
+    parser->dump.is_compressed = true;
+    return parser->dump.in_header;
+}
+
+/* Only a PTX section says that an object is relocatable, and it may follow the code or be absent.
+ * nvcc compresses such code, and by default no other. */
+void dump_finish(struct parser *parser)
+{
+    struct log *log = parser->log;
+    for (size_t i = log->runs.count; i-- > 0 && log->runs.items[i].job >= parser->first_job;)
+        if (parser->saw_relocatable_ptx && log->runs.items[i].tool == TOOL_CUOBJDUMP &&
+            log->runs.items[i].dumped_code == CODE_UNKNOWN)
+            log->runs.items[i].dumped_code = CODE_RELOCATABLE;
 }
 
 bool dump_start(struct parser *parser, struct message *message)
@@ -31,7 +50,8 @@ bool dump_start(struct parser *parser, struct message *message)
     (void)message;
     struct dump_state *state = &parser->dump;
     uint32_t run = add_run(parser, TOOL_CUOBJDUMP, state->target);
-    parser->log->runs.items[run].relocatable = state->relocatable;
+    parser->log->runs.items[run].dumped_code =
+        state->in_header && !state->is_compressed ? CODE_WHOLE_PROGRAM : CODE_UNKNOWN;
     *state = (struct dump_state){.listing = {run, NO_INDEX}};
     return true;
 }
@@ -55,7 +75,8 @@ bool dump_function(struct parser *parser, struct message *message)
 {
     struct dump_state *state = &parser->dump;
     state->function = pool_text(parser->log->names, message->captures.name);
-    if (state->listing.run == NO_INDEX || !parser->log->runs.items[state->listing.run].has_header)
+    if (state->listing.run == NO_INDEX || !parser->log->runs.items[state->listing.run].has_header ||
+        !lex_at_end(&message->rest))
         return false;
     state->listing.record = add_record(parser, state->listing.run, state->function);
     return true;

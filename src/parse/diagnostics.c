@@ -62,6 +62,7 @@ bool toolchain_diagnostic(struct parser *parser, struct message *message)
     struct diagnostic *diagnostic =
         add_diagnostic(log, message->diagnostic, message->is_error, text);
     diagnostic->tool = message->tool;
+    diagnostic->code = message->code.length > 0 ? keep_label(parser, message->code) : "uncoded";
     diagnostic->name = captures->name.length > 0 ? pool_text(log->names, captures->name) : NULL;
     diagnostic->target = keep_label(parser, grammar_target_suffix(message->rest));
     diagnostic->used = plausible(captures->numbers[0]);
@@ -81,8 +82,39 @@ bool damaged_line(struct parser *parser, struct message *message)
     return true;
 }
 
+/* The end of a `Used` line that was wrapped just before a comma. */
+bool stray_field(struct parser *parser, struct message *message)
+{
+    return parser->log->kernel_count > 0 && !slice_find(message->line, "registers") &&
+           damaged_line(parser, message);
+}
+
+/* A warning can quote any words, in its message or in the line of source below it. */
+static bool is_quoted(struct slice before)
+{
+    const char *open = NULL;
+    for (const char *at = before.text; at < slice_end(before); at++)
+        if (*at == '"' && (at == before.text || at[-1] != '\\'))
+            open = open ? NULL : at;
+    bool in_literal = open && open > before.text && (open[-1] == '(' || open[-1] == ' ');
+    return in_literal || slice_find(before, ": warning") || slice_find(before, ": note") ||
+           slice_find(before, "// ");
+}
+
+/* Ninja's word starts its line, or follows a prefix; in "Tests FAILED: 0" it ends a sentence. */
+static bool ends_a_sentence(struct slice before, const char *word)
+{
+    const char *end = slice_end(slice_trimmed(before)), *start = end;
+    while (start > before.text && is_letter(start[-1]))
+        start--;
+    return *word == 'F' && start < end && (start == before.text || start[-1] == ' ');
+}
+
 bool build_failure(struct parser *parser, struct message *message)
 {
+    struct slice before = slice_between(message->line.text, message->start);
+    if (is_quoted(before) || ends_a_sentence(before, message->start))
+        return false;
     const char *start = message->start;
     while (start > message->line.text && start[-1] != ' ') /* take in the file's or tool's name */
         start--;

@@ -68,21 +68,46 @@ static bool is_start_of(struct slice text, const char *whole)
     return strncmp(whole, text.text, whole[literal] ? MIN(text.length, literal) : text.length) == 0;
 }
 
+/* Whether text that is about to be passed over holds, or once held, a figure that matters. */
+static bool hides_a_figure(struct slice text)
+{
+    static const char *const signs[] = {"bytes smem", "bytes lmem", "bytes cumulative",
+                                        "bytes spill"};
+    for (size_t i = 0; i < COUNT(signs); i++)
+        if (slice_find(text, signs[i]))
+            return true;
+    text = slice_trimmed(text);
+    return slice_starts_with(text, "...") || slice_starts_with(text, "[...]");
+}
+
+/* The rest of the line, or where a paste has joined lines, of this message. */
+static struct slice rest_of_message(struct lexer lexer)
+{
+    enum { LONGEST_REST = 400 };
+    struct slice rest = {lexer.at, MIN((size_t)(lexer.end - lexer.at), LONGEST_REST)};
+    const char *next = slice_find(rest, "ptxas");
+    rest = next ? slice_between(rest.text, next) : rest;
+    next = slice_find(rest, "nvlink");
+    return next ? slice_between(rest.text, next) : rest;
+}
+
 /* An unknown label must be a word, and must not be the first part of a known one. Returns where
  * it ends, or NULL. */
 static const char *end_of_unknown_label(struct lexer lexer, const struct label *labels,
                                         size_t count)
 {
-    const char *start = lexer.at;
-    if (!lex_word(&lexer))
+    struct slice text = slice_trimmed(rest_of_message(lexer));
+    if (text.length == 0 || !is_letter(text.text[0]))
         return NULL;
-    while (lexer.at < lexer.end && *lexer.at != ',' && *lexer.at != '(')
-        lexer.at++;
-    struct slice text = slice_trimmed(slice_between(start, lexer.at));
+    const char *comma = memchr(text.text, ',', text.length), *suffix = slice_find(text, "(target:");
+    if (comma || suffix)
+        text = slice_trimmed(slice_between(text.text, comma ? comma : suffix));
     for (size_t i = 0; i < count; i++)
         if (is_start_of(text, labels[i].pattern))
             return NULL;
-    return is_start_of(text, "bytes") || is_start_of(text, "used") ? NULL : lexer.at;
+    return is_start_of(text, "bytes") || is_start_of(text, "used") || hides_a_figure(text)
+               ? NULL
+               : slice_end(text);
 }
 
 ALWAYS_INLINE bool skip_unknown_label(struct lexer *lexer, const struct label *labels, size_t count)
@@ -125,7 +150,7 @@ bool parse_fields(struct lexer *lexer, struct fields *fields)
         ok = parse_field(&list, fields);
     } while (ok && lex_char(&list, ','));
     lexer->at = list.at;
-    return ok;
+    return ok && (list.at == list.end || !hides_a_figure(rest_of_message(list)));
 }
 
 bool parse_dump_fields(struct lexer *lexer, struct fields *fields)

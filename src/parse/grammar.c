@@ -16,6 +16,7 @@ static const struct form {
     /* The driver's linker names no tool. */
     {"info ", "", MESSAGE_HEADER, TOOL_NVLINK},
     {"error   :", "", MESSAGE_HEADER, TOOL_NVLINK},
+    {"fatal   :", "", MESSAGE_HEADER, TOOL_NVLINK},
     /* Limit errors whose header is unusual or lost. */
     {"Entry function", "Entry function ' uses too much", MESSAGE_DIAGNOSTIC, TOOL_PTXAS},
     {"Formal parameter", "Formal parameter space overflowed", MESSAGE_DIAGNOSTIC, TOOL_BUILD},
@@ -24,6 +25,7 @@ static const struct form {
     {"Fatbin ", "Fatbin % code:", MESSAGE_DUMP_SECTION, TOOL_CUOBJDUMP},
     {"= sm_", "arch = @", MESSAGE_DUMP_TARGET, TOOL_CUOBJDUMP},
     {"Options =", "ptxasOptions = ~--compile-only", MESSAGE_DUMP_RELOCATABLE, TOOL_CUOBJDUMP},
+    {"mpressed", "compressed", MESSAGE_DUMP_COMPRESSED, TOOL_CUOBJDUMP},
     {"Resource usage:", "Resource usage:", MESSAGE_DUMP_START, TOOL_CUOBJDUMP},
     {"GLOBAL:", "GLOBAL:#0", MESSAGE_DUMP_COMMON, TOOL_CUOBJDUMP},
     {"Function ", "Function @:", MESSAGE_DUMP_FUNCTION, TOOL_CUOBJDUMP},
@@ -46,6 +48,8 @@ static const struct form {
     {"nvcc:", "nvcc: not found", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {"nvcc:", "nvcc: command not found", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {"nvcc:", "nvcc: No such file", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"s smem", ", #0 bytes smem", MESSAGE_STRAY_FIELD, TOOL_BUILD},
+    {"nvcc_", "nvcc_wrapper", MESSAGE_COMMAND, TOOL_BUILD},
     {"nvcc.", "nvcc.exe", MESSAGE_COMMAND, TOOL_BUILD},
     {"nvcc\"", "nvcc", MESSAGE_COMMAND, TOOL_BUILD},
     {"A object", "Building CUDA object", MESSAGE_BUILDING, TOOL_BUILD},
@@ -56,12 +60,18 @@ static const struct form {
     {": error", ".%:#0:#1: error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": error", "gcc: error:", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": error", "++: error:", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {": error", "cc1plus: error:", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": error", "clang: error:", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": error", "collect2: error:", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": error", "ninja: error:", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": Error", "(#0) : Error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {": fatal error", ": fatal error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {"phic error", ": catastrophic error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"rnal error", "): internal error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"Compiler Error", "): Internal Compiler Error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"-line error", "Command-line error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"LLVM ERROR", "LLVM ERROR:", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
+    {"Segmentation", "Segmentation fault", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {"CMake Error", "CMake Error", MESSAGE_COMPILE_ERROR, TOOL_BUILD},
     {"detected in", "#0 % detected in the compilation of", MESSAGE_BUILD_ABORTED, TOOL_BUILD},
     {"FAILED", "FAILED: ", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
@@ -70,6 +80,7 @@ static const struct form {
     {": *** ", "%[#0]: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": *** ", "make: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": *** ", "gmake: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
+    {": *** ", "make.exe: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {": *** ", "scons: ***", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {"NOT complete", "Build did NOT complete successfully", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
     {"r: command", "error: command ' failed", MESSAGE_BUILD_STOPPED, TOOL_BUILD},
@@ -106,7 +117,7 @@ static const struct {
     {"Entry function ' uses too much local data (#0 bytes, #1 max)", DIAGNOSTIC_LMEM},
     {"Entry function ' uses too much local", DIAGNOSTIC_LMEM},
     {"Function ' uses #0 bytes stack but limited to #1", DIAGNOSTIC_LMEM},
-    {"Entry function ' uses too much constant data (bank #0, #0 bytes, #1 max)", DIAGNOSTIC_CMEM},
+    {"Entry function ' uses too much constant data (bank #3, #0 bytes, #1 max)", DIAGNOSTIC_CMEM},
     {"Entry function ' uses too much constant data (#0 bytes, #1 max)", DIAGNOSTIC_CMEM},
     {"Entry function ' uses too much constant", DIAGNOSTIC_CMEM},
     {"Entry function ' uses too much data for compiler", DIAGNOSTIC_CMEM},
@@ -192,7 +203,10 @@ static enum level parse_level(struct lexer *lexer)
 static void parse_diagnostic(struct message *message)
 {
     message->kind = MESSAGE_DIAGNOSTIC;
-    lex_phrase(&message->rest, "(C#0) ");
+    lex_blanks(&message->rest);
+    const char *code = message->rest.at + 1;
+    message->code = lex_phrase(&message->rest, "(C#0)") ? slice_between(code, message->rest.at - 1)
+                                                        : slice_of("");
     for (size_t i = 0; i < COUNT(diagnostic_forms); i++) {
         message->captures = NO_CAPTURES;
         if (lex_pattern(&message->rest, diagnostic_forms[i].pattern, &message->captures)) {
@@ -244,7 +258,7 @@ static bool parse_header(struct message *message, bool names_tool)
         return true;
     }
     if (parse_info(message))
-        return true;
+        return names_tool || message->kind != MESSAGE_DAMAGED;
     message->kind = MESSAGE_DAMAGED;
     return message->unterminated && names_tool;
 }
@@ -254,8 +268,8 @@ static bool match_around(const struct form *form, const char *keyword, struct me
     size_t reach = (size_t)MIN(keyword - message->rest.at, LONGEST_LEAD);
     for (size_t lead = 0; lead <= reach; lead++) {
         const char *start = message->start = message->rest.at = keyword - lead;
-        bool could_start = *start == *form->pattern || (*form->pattern == '#' && ISDIGIT(*start)) ||
-                           *form->pattern == '%';
+        bool could_start = *start == *form->pattern ||
+                           (*form->pattern == '#' && is_digit(*start)) || *form->pattern == '%';
         if (could_start && !(start > message->line.text && is_inside_word(&message->rest)) &&
             lex_pattern(&message->rest, form->pattern, &message->captures) &&
             message->rest.at >= keyword)
@@ -268,7 +282,7 @@ static bool match_around(const struct form *form, const char *keyword, struct me
 static bool match_frame(const char *keyword, struct message *message)
 {
     const char *start = keyword;
-    while (start > message->rest.at && ISDIGIT(start[-1]))
+    while (start > message->rest.at && is_digit(start[-1]))
         start--;
     message->start = message->rest.at = start;
     return start < keyword;

@@ -7,16 +7,22 @@
 
 enum progress_mark { MARK_NONE, MARK_NINJA, MARK_MAKE };
 
-/* `[3/40]` is Ninja's, and `[ 7%]` that of CMake's makefiles. */
+/* `[3/40] ` is Ninja's, and `[ 7%] ` that of CMake's makefiles. `p[4/2]` is source code. */
 static enum progress_mark last_progress_mark(struct slice text)
 {
+    const char *end = slice_end(text);
     for (const char *bracket; (bracket = memrchr(text.text, '[', text.length));) {
-        struct lexer lexer = {.at = bracket + 1, .end = slice_end(text)};
+        struct lexer lexer = {.at = bracket + 1, .end = end};
+        bool is_subscript = bracket > text.text &&
+                            (is_word_char(bracket[-1]) || bracket[-1] == ']' || bracket[-1] == ')');
         int64_t done;
-        if (lex_number(&lexer, &done) && lex_phrase(&lexer, "/#0]"))
-            return MARK_NINJA;
-        if (lexer.at > bracket + 1 && lex_char(&lexer, '%'))
-            return MARK_MAKE;
+        if (!is_subscript && lex_number(&lexer, &done)) {
+            enum progress_mark mark = lex_phrase(&lexer, "/#0]")                       ? MARK_NINJA
+                                      : lex_char(&lexer, '%') && lex_char(&lexer, ']') ? MARK_MAKE
+                                                                                       : MARK_NONE;
+            if (mark != MARK_NONE && lexer.at < end && *lexer.at == ' ')
+                return mark;
+        }
         text = slice_between(text.text, bracket);
     }
     return MARK_NONE;
@@ -115,9 +121,9 @@ static void start_command(struct parser *parser, const struct command *command, 
         .product = product_of_command(parser, command),
         .target =
             command->targets.count == 1 ? keep_label(parser, command->targets.items[0]) : NULL,
-        .code = command->relocatable && !command->is_device_link ? CODE_RELOCATABLE
-                : compiles                                       ? CODE_WHOLE_PROGRAM
-                                                                 : CODE_UNKNOWN,
+        .code = command->relocatable && (compiles || !command->is_device_link) ? CODE_RELOCATABLE
+                : compiles                                                     ? CODE_WHOLE_PROGRAM
+                                                                               : CODE_UNKNOWN,
         .expected_runs = (uint32_t)(command->sources.count * MAX(command->targets.count, 1)),
         .is_device_link = command->is_device_link,
         .printed_whole = printed_whole,
@@ -167,11 +173,12 @@ bool job_command(struct parser *parser, struct message *message)
     if (!parse_end_of_program(message))
         return false;
     struct command command;
-    command_parse(&command, message->rest, message->tool);
+    command_parse(
+        &command, message->rest, message->tool,
+        slice_starts_with(slice_between(message->start, message->rest.at), "nvcc_wrapper"));
     bool is_nvcc = message->tool == TOOL_BUILD;
-    bool is_command =
-        is_nvcc ? command.sources.count + command.link_inputs.count + command.output.length > 0
-                : command.has_options && command.targets.count > 0;
+    bool has_files = command.sources.count + command.link_inputs.count + command.output.length > 0;
+    bool is_command = command.relocatable || (is_nvcc ? has_files : command.targets.count > 0);
     if (is_command && is_nvcc)
         start_command(parser, &command, follows_ninja_mark(message));
     else if (is_command)

@@ -19,7 +19,7 @@ static const struct {
 
 static bool is_name_char(char c)
 {
-    return ISIDNUM(c) || c == '$' || c == '.';
+    return is_word_char(c) || c == '$' || c == '.';
 }
 
 static struct slice rest_of(const struct lexer *lexer)
@@ -29,7 +29,7 @@ static struct slice rest_of(const struct lexer *lexer)
 
 bool lex_word(struct lexer *lexer)
 {
-    if (lex_at_end(lexer) || !ISALPHA(*lexer->at))
+    if (lex_at_end(lexer) || !is_letter(*lexer->at))
         return false;
     while (lexer->at < lexer->end && is_word_char(*lexer->at))
         lexer->at++;
@@ -49,9 +49,12 @@ bool lex_argument(struct lexer *lexer, struct slice *argument)
         lexer->at = close + 1;
         return true;
     }
-    while (lexer->at < lexer->end && !ISBLANK(*lexer->at))
+    while (lexer->at < lexer->end && !is_blank(*lexer->at))
         lexer->at++;
     *argument = slice_between(start, lexer->at);
+    /* The command may itself stand in quotes, or before another. */
+    while (argument->length > 1 && strchr("\"';)", slice_end(*argument)[-1]))
+        argument->length--;
     return true;
 }
 
@@ -135,7 +138,7 @@ static const char *lex_literals(struct lexer *lexer, const char *pattern)
             pattern++;
         } else if (*pattern == ' ') {
             pattern++;
-        } else if (pattern > first && pattern[-1] == ' ' && at < end && ISBLANK(*at)) {
+        } else if (pattern > first && pattern[-1] == ' ' && at < end && is_blank(*at)) {
             at++;
         } else {
             return NULL;
@@ -149,7 +152,7 @@ static const char *lex_literals(struct lexer *lexer, const char *pattern)
 static const char *lex_tokens(struct lexer *lexer, const char *pattern, struct captures *captures)
 {
     while (pattern && *pattern != '\0' && *pattern != '~') {
-        struct slice *name = captures->name.text ? &captures->second_name : &captures->name;
+        struct slice later, *name = captures->name.text ? &later : &captures->name;
         char sigil = *pattern++;
         bool matched = sigil == '#'    ? lex_number(lexer, &captures->numbers[*pattern++ - '0'])
                        : sigil == '\'' ? lex_quoted_name(lexer, name)

@@ -4,7 +4,6 @@
 
 #include "ptxstat/text.h"
 
-#include <libiberty/safe-ctype.h>
 #include <string.h>
 
 struct lexer {
@@ -16,19 +15,14 @@ struct lexer {
 
 /* What the tokens of a pattern held. A pattern of literals alone leaves them as they were. */
 struct captures {
-    int64_t numbers[3];
-    struct slice name, second_name;
+    int64_t numbers[4];
+    struct slice name; /* the first */
 };
 
-#define NO_CAPTURES ((struct captures){.numbers = {UNKNOWN, UNKNOWN, UNKNOWN}})
+#define NO_CAPTURES ((struct captures){.numbers = {UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN}})
 
 /* The smallest tokens are inline: a large log has hundreds of millions. */
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
-
-ALWAYS_INLINE bool is_word_char(char c)
-{
-    return ISIDNUM(c);
-}
 
 /* Only after something has been consumed. */
 ALWAYS_INLINE bool is_inside_word(const struct lexer *lexer)
@@ -38,7 +32,7 @@ ALWAYS_INLINE bool is_inside_word(const struct lexer *lexer)
 
 ALWAYS_INLINE void lex_blanks(struct lexer *lexer)
 {
-    while (lexer->at < lexer->end && (*lexer->at == ' ' || *lexer->at == '\t'))
+    while (lexer->at < lexer->end && is_blank(*lexer->at))
         lexer->at++;
 }
 
@@ -59,17 +53,17 @@ ALWAYS_INLINE bool lex_char(struct lexer *lexer, char c)
 /* Decimal, or hexadecimal after 0x. One that overflows becomes INT64_MAX. */
 ALWAYS_INLINE bool lex_number(struct lexer *lexer, int64_t *number)
 {
-    if (lex_at_end(lexer) || !ISDIGIT(*lexer->at))
+    if (lex_at_end(lexer) || !is_digit(*lexer->at))
         return false;
     const char *at = lexer->at, *end = lexer->end;
     int64_t value = 0;
-    for (; at < end && ISDIGIT(*at); at++)
+    for (; at < end && is_digit(*at); at++)
         value = value > INT64_MAX / 16 ? INT64_MAX : value * 10 + (*at - '0');
-    if (value == 0 && end - at > 1 && *at == 'x' && ISXDIGIT(at[1]))
-        for (at++; at < end && ISXDIGIT(*at); at++)
+    if (value == 0 && end - at > 1 && *at == 'x' && is_hex_digit(at[1]))
+        for (at++; at < end && is_hex_digit(*at); at++)
             value = value > INT64_MAX / 16
                         ? INT64_MAX
-                        : value * 16 + (ISDIGIT(*at) ? *at - '0' : TOLOWER(*at) - 'a' + 10);
+                        : value * 16 + (is_digit(*at) ? *at - '0' : to_lower(*at) - 'a' + 10);
     lexer->at = at;
     *number = value;
     return true;
@@ -87,7 +81,7 @@ const char *lex_rest_of_pattern(struct lexer lexer, const char *pattern, struct 
 /* Consumes the tokens that a pattern describes, or nothing. In a pattern,
  *
  *     a space   is any run of blanks, even none
- *     #0 to #2  is a number, and its place in `numbers`
+ *     #0 to #3  is a number, and its place in `numbers`
  *     '         is a name in straight or curly quotes
  *     @         is a name, quoted or bare
  *     %         is a word

@@ -22,6 +22,7 @@ enum message_kind {
     MESSAGE_DUMP_SECTION,
     MESSAGE_DUMP_TARGET,
     MESSAGE_DUMP_RELOCATABLE,
+    MESSAGE_DUMP_COMPRESSED,
     MESSAGE_DUMP_START,
     MESSAGE_DUMP_COMMON,
     MESSAGE_DUMP_FUNCTION,
@@ -40,6 +41,7 @@ enum message_kind {
     MESSAGE_COMMAND,
     MESSAGE_BUILDING,
     MESSAGE_DEVICE_LINK,
+    MESSAGE_STRAY_FIELD,
     MESSAGE_COMPILE_ERROR,
     MESSAGE_BUILD_ABORTED,
     MESSAGE_BUILD_STOPPED,
@@ -53,6 +55,7 @@ struct message {
     enum tool tool;
     enum diagnostic_kind diagnostic;
     bool is_error;
+    struct slice code; /* of a diagnostic, such as C7510; may be empty */
     struct slice line;
     const char *start; /* of the message within the line */
     const char *body;  /* after its header, if it has one */

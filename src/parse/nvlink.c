@@ -11,6 +11,7 @@ static struct run *start_run(struct parser *parser, const char *target)
 {
     parser->nvlink.run = add_run(parser, TOOL_NVLINK, target);
     LAST(parser->log->jobs).link_end = parser->nvlink.run + 1;
+    LAST(parser->log->jobs).link_spoke = true;
     return &LAST(parser->log->runs);
 }
 

@@ -54,18 +54,33 @@ static void spread_relocatable_commands(struct job *jobs, size_t count)
     }
 }
 
+/* A link's output can stand under any later job, so it is the counts that tell: each link that
+ * speaks prints one run for each of its targets. */
+static bool all_links_spoke(const struct parser *parser, const struct job *jobs, size_t count)
+{
+    const struct log *log = parser->log;
+    size_t *runs_for = allocate(pool_count(log->labels) + 1, sizeof *runs_for), most = 0, links = 0;
+    for (size_t i = log->runs.count; i-- > 0 && log->runs.items[i].job >= parser->first_job;) {
+        const struct run *run = &log->runs.items[i];
+        size_t *runs = &runs_for[run->target ? pool_id(run->target) + 1 : 0];
+        *runs += run->tool == TOOL_NVLINK;
+        most = MAX(most, *runs + (run->target ? runs_for[0] : 0));
+    }
+    for (size_t i = 0; i < count; i++)
+        links += jobs[i].is_device_link;
+    free(runs_for);
+    return most >= MAX(links, 1);
+}
+
 /* A device link that printed no figures leaves in doubt all since its target's first compile. */
 static void spread_silent_links(const struct log *log, struct job *jobs, size_t count)
 {
     size_t *first_job = allocate(pool_count(log->labels), sizeof *first_job);
-    bool any_link_spoke = false;
-    for (size_t i = count; i-- > 0;) {
-        any_link_spoke |= jobs[i].link_end > 0;
+    for (size_t i = count; i-- > 0;)
         if (jobs[i].product)
             first_job[pool_id(jobs[i].product)] = i;
-    }
-    for (size_t i = count, reach = count; i-- > 0 && !any_link_spoke;) {
-        if (jobs[i].is_device_link && jobs[i].product)
+    for (size_t i = count, reach = count; i-- > 0;) {
+        if (jobs[i].is_device_link && jobs[i].product && !jobs[i].link_spoke)
             reach = MIN(reach, first_job[pool_id(jobs[i].product)]);
         if (i >= reach && jobs[i].doubtful && jobs[i].code == CODE_UNKNOWN)
             jobs[i].code = CODE_RELOCATABLE;
@@ -95,10 +110,13 @@ void overlap_finish(struct parser *parser)
     size_t count = parser->log->jobs.count - parser->first_job;
     if (!parser->jobs_overlap && !is_irregular(jobs, count))
         return;
+    bool links_spoke = all_links_spoke(parser, jobs, count);
     for (struct job *job = jobs; job < jobs + count; job++) {
-        job->doubtful = !job->printed_whole;
-        if (job->doubtful)
-            job->source = job->target = NULL;
+        if (job->printed_whole)
+            continue;
+        job->doubtful = true;
+        job->source = job->target = NULL;
+        job->link_spoke = links_spoke;
     }
     spread_relocatable_commands(jobs, count);
     spread_silent_links(parser->log, jobs, count);

@@ -29,6 +29,7 @@ static message_handler *const handlers[MESSAGE_KIND_COUNT] = {
     [MESSAGE_DUMP_SECTION] = dump_section,
     [MESSAGE_DUMP_TARGET] = dump_target,
     [MESSAGE_DUMP_RELOCATABLE] = dump_relocatable,
+    [MESSAGE_DUMP_COMPRESSED] = dump_compressed,
     [MESSAGE_DUMP_START] = dump_start,
     [MESSAGE_DUMP_COMMON] = dump_common,
     [MESSAGE_DUMP_FUNCTION] = dump_function,
@@ -45,6 +46,7 @@ static message_handler *const handlers[MESSAGE_KIND_COUNT] = {
     [MESSAGE_COMMAND] = job_command,
     [MESSAGE_BUILDING] = job_building,
     [MESSAGE_DEVICE_LINK] = job_device_link,
+    [MESSAGE_STRAY_FIELD] = stray_field,
     [MESSAGE_COMPILE_ERROR] = build_failure,
     [MESSAGE_BUILD_ABORTED] = build_failure,
     [MESSAGE_BUILD_STOPPED] = build_failure,
@@ -62,7 +64,7 @@ void parser_start(struct parser *parser, struct log *log)
 {
     const struct listing_state idle = {NO_INDEX, NO_INDEX};
     parser->log = log;
-    parser->ptxas.run = parser->ptxas.frame_owner = parser->nvlink.run = NO_INDEX;
+    parser->ptxas.run = parser->nvlink.run = NO_INDEX;
     parser->dump.listing = parser->cubin.listing = idle;
     parser->first_job = log->jobs.count;
     APPEND(log->jobs, (struct job){0});
@@ -142,6 +144,7 @@ void parser_finish(struct parser *parser)
 {
     ptxas_finish(parser);
     untangle_figures(parser, &parser->nvlink.tangle);
+    dump_finish(parser);
     cubin_finish(parser);
     overlap_finish(parser);
 }
@@ -149,6 +152,7 @@ void parser_finish(struct parser *parser)
 void parser_release(struct parser *parser)
 {
     free(parser->ptxas.entries.items);
+    free(parser->ptxas.frame_owners.items);
     free(parser->ptxas.tangle.events.items);
     free(parser->nvlink.tangle.events.items);
 }

@@ -30,7 +30,8 @@ struct ptxas_state {
     ARRAY(struct open_entry) entries; /* kernels whose figures are not settled */
     struct tangle tangle;
     size_t not_yet_waiting;
-    uint32_t frame_owner;  /* the record that the next stack-frame line is about */
+    ARRAY(uint32_t) frame_owners; /* the records that the next stack-frame lines are about */
+    size_t frames_due;
     size_t function_count; /* device functions since the last `Used` line */
     uint32_t last_function;
 };
@@ -48,7 +49,7 @@ struct listing_state {
 struct dump_state {
     struct listing_state listing;
     const char *target, *function;
-    bool in_header, relocatable;
+    bool in_header, is_compressed;
 };
 
 struct cubin_state {
@@ -64,6 +65,7 @@ struct parser {
     struct nvlink_state nvlink;
     struct dump_state dump;
     struct cubin_state cubin;
+    bool saw_relocatable_ptx;
     size_t first_job;  /* of this input */
     bool jobs_overlap; /* some output is known to stand under another job's line */
 };
@@ -94,21 +96,24 @@ void tangle_add_kernel(struct tangle *tangle, uint32_t record);
 void tangle_add_figures(struct parser *parser, struct tangle *tangle,
                         const struct figures *figures);
 void untangle_figures(struct parser *parser, struct tangle *tangle);
+struct frame worse_frame(struct frame one, struct frame other);
 void untangle_frames(struct parser *parser);
 
 /* nvlink.c */
 message_handler nvlink_module, nvlink_properties, nvlink_used;
 
 /* cuobjdump.c */
-message_handler dump_section, dump_target, dump_relocatable, dump_start, dump_common, dump_function,
-    dump_figures;
+message_handler dump_section, dump_target, dump_relocatable, dump_compressed, dump_start,
+    dump_common, dump_function, dump_figures;
+
+void dump_finish(struct parser *parser);
 
 /* cubin.c */
 message_handler cubin_target, cubin_code, cubin_name, cubin_figure, cubin_bank, cubin_bank_bytes;
 void cubin_finish(struct parser *parser);
 
 /* diagnostics.c */
-message_handler toolchain_diagnostic, damaged_line, build_failure;
+message_handler toolchain_diagnostic, damaged_line, stray_field, build_failure;
 
 /* jobs.c */
 message_handler job_command, job_building, job_device_link;
@@ -116,7 +121,7 @@ message_handler job_command, job_building, job_device_link;
 void jobs_pass_over(struct parser *parser, struct slice text);
 
 /* overlap.c */
-void overlap_note_target(struct parser *parser, uint32_t run);
+void overlap_note_target(struct parser *parser, uint32_t index);
 void overlap_finish(struct parser *parser);
 
 #endif

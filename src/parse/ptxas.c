@@ -79,6 +79,14 @@ static void start_all_waiting(struct ptxas_state *state)
         start_waiting(state, &state->entries.items[i]);
 }
 
+static void expect_frame(struct ptxas_state *state, uint32_t record)
+{
+    if (state->frames_due == 0 || state->frame_owners.count == MAX_PARALLEL_RUNS)
+        state->frame_owners.count = state->frames_due = 0;
+    APPEND(state->frame_owners, record);
+    state->frames_due++;
+}
+
 bool ptxas_module(struct parser *parser, struct message *message)
 {
     struct fields fields;
@@ -92,7 +100,7 @@ bool ptxas_module(struct parser *parser, struct message *message)
 
 static const char *parse_target(struct parser *parser, struct message *message)
 {
-    struct captures target;
+    struct captures target = NO_CAPTURES;
     const struct run *run = current_run(parser);
     if (lex_pattern(&message->rest, "for '", &target))
         return run && run->target && slice_equals(target.name, run->target)
@@ -113,7 +121,6 @@ bool ptxas_entry(struct parser *parser, struct message *message)
     }
     open_entry(state,
                add_record(parser, run, pool_text(parser->log->names, message->captures.name)));
-    state->frame_owner = NO_INDEX;
     return true;
 }
 
@@ -137,7 +144,7 @@ static bool give_properties_to_entry(struct parser *parser, const char *name)
     }
     if (owner) {
         owner->has_properties = true;
-        state->frame_owner = owner->record;
+        expect_frame(state, owner->record);
     }
     return owner != NULL;
 }
@@ -156,7 +163,8 @@ bool ptxas_properties(struct parser *parser, struct message *message)
         return true;
     if (!is_in_current_job(parser, current_run(parser)))
         start_run(parser, false);
-    state->frame_owner = state->last_function = add_record(parser, state->run, name);
+    state->last_function = add_record(parser, state->run, name);
+    expect_frame(state, state->last_function);
     state->function_count++;
     record_at(parser, state->last_function)->is_kernel = false;
     return true;
@@ -167,17 +175,23 @@ bool ptxas_frame(struct parser *parser, struct message *message)
     struct ptxas_state *state = &parser->ptxas;
     struct fields fields;
     if (!parse_fields(&message->rest, &fields) ||
-        (message->unterminated && fields.frame.spill_loads == UNKNOWN))
+        ((message->unterminated || fields.frame.spill_stores != UNKNOWN) &&
+         fields.frame.spill_loads == UNKNOWN))
         return damaged_line(parser, message);
     /* A log that went through grep may keep this line and lack the one that names its owner. */
-    if (state->frame_owner == NO_INDEX && state->entries.count == 1)
+    if (state->frames_due == 0 && state->entries.count == 1)
         give_properties_to_entry(parser, record_at(parser, LAST(state->entries).record)->name);
-    if (state->frame_owner != NO_INDEX) {
-        struct record *record = record_at(parser, state->frame_owner);
-        record->frame = fields.frame;
+    if (state->frames_due == 0)
+        return true;
+    /* There is one owner, unless a tool that merges streams line by line has parted the two. */
+    FOR_EACH (const uint32_t, owner, state->frame_owners) {
+        struct record *record = record_at(parser, *owner);
+        record->frame_ambiguous |= record->frame.size != UNKNOWN &&
+                                   memcmp(&record->frame, &fields.frame, sizeof fields.frame) != 0;
+        record->frame = worse_frame(record->frame, fields.frame);
         record->cut_off &= record->is_kernel;
     }
-    state->frame_owner = NO_INDEX;
+    state->frames_due--;
     return true;
 }
 
@@ -199,7 +213,7 @@ static void close_entries(struct parser *parser)
     untangle_figures(parser, &parser->ptxas.tangle);
     if (parser->ptxas.entries.count > 1)
         untangle_frames(parser);
-    parser->ptxas.entries.count = parser->ptxas.not_yet_waiting = 0;
+    parser->ptxas.entries.count = parser->ptxas.not_yet_waiting = parser->ptxas.frames_due = 0;
 }
 
 bool ptxas_used(struct parser *parser, struct message *message)
@@ -217,7 +231,6 @@ bool ptxas_used(struct parser *parser, struct message *message)
         start_all_waiting(state);
     tangle_add_figures(parser, &state->tangle, whole ? &fields.figures : NULL);
     state->function_count = 0;
-    state->frame_owner = NO_INDEX;
     if (state->tangle.waiting + state->not_yet_waiting == 0)
         close_entries(parser);
     return true;
@@ -227,6 +240,6 @@ void ptxas_finish(struct parser *parser)
 {
     struct ptxas_state *state = &parser->ptxas;
     close_entries(parser);
-    state->run = state->frame_owner = NO_INDEX;
+    state->run = NO_INDEX;
     state->function_count = 0;
 }

@@ -91,17 +91,19 @@ static int by_name(const void *a, const void *b)
     return ORDER(pool_id((*one)->name), pool_id((*other)->name));
 }
 
+struct frame worse_frame(struct frame one, struct frame other)
+{
+    return (struct frame){MAX(one.size, other.size), MAX(one.spill_stores, other.spill_stores),
+                          MAX(one.spill_loads, other.spill_loads)};
+}
+
 static void settle_namesakes(struct record **records, size_t count)
 {
     struct frame worst = records[0]->frame;
-    bool differ = false;
+    bool differ = count == 1; /* alone, it was marked for a mix of lines and not for its name */
     for (size_t i = 1; i < count; i++) {
-        const struct frame *frame = &records[i]->frame;
-        differ |= frame->size != worst.size || frame->spill_stores != worst.spill_stores ||
-                  frame->spill_loads != worst.spill_loads;
-        worst = (struct frame){MAX(worst.size, frame->size),
-                               MAX(worst.spill_stores, frame->spill_stores),
-                               MAX(worst.spill_loads, frame->spill_loads)};
+        differ |= memcmp(&records[i]->frame, &worst, sizeof worst) != 0;
+        worst = worse_frame(worst, records[i]->frame);
     }
     for (size_t i = 0; i < count; i++) {
         records[i]->frame = worst;

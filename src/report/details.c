@@ -187,7 +187,7 @@ void write_details(struct terminal *terminal, struct report *report, const struc
     struct placement placement = placement_of(kernel);
     append_label(text, &report->demangler, kernel->name, LONGEST_TITLE);
     buffer_printf(text, "%s%s", usage->target ? " on " : "", usage->target ? usage->target : "");
-    for (size_t i = 0; i < MIN(kernel_source_count(kernel), 3); i++)
+    for (size_t i = 0; i < MIN(labels_count(kernel->sources), 3); i++)
         buffer_printf(text, "%s%s", i == 0 ? ", from " : ", ", kernel->sources[i]);
     fputs(paint(terminal, BOLD), terminal->out);
     flush_paragraph(terminal, PLAIN, "", 4);
@@ -214,5 +214,5 @@ void write_details(struct terminal *terminal, struct report *report, const struc
     list_archs(text, placement, FIT_YES, "");
     list_archs(text, placement, FIT_WITH_OPT_IN, "with an opt-in ");
     list_archs(text, placement, FIT_NEVER, "not ");
-    flush_item(terminal, "fits");
+    flush_item(terminal, "smem fit");
 }

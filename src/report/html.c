@@ -58,7 +58,7 @@ static void write_caveats(FILE *out, struct report *report)
 /* Nothing without a baseline. */
 static void write_change_counts(FILE *out, struct report *report)
 {
-    if (!report->outcome->has_baseline)
+    if (!report->outcome->baseline)
         return;
     struct buffer text = {0};
     append_change_counts(&text, report->outcome);

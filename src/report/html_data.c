@@ -51,7 +51,7 @@ static cJSON *share_sources(struct page *page, const struct kernel *kernel)
     struct record_place place = list_place(list, &kernel->sources, sizeof kernel->sources);
     if (place.is_new) {
         cJSON *record = json_array();
-        for (size_t i = 0; i < kernel_source_count(kernel); i++)
+        for (size_t i = 0; i < labels_count(kernel->sources); i++)
             json_push(record, json_string(kernel->sources[i]));
         list_add(list, record);
     }

@@ -37,6 +37,34 @@ static void write_entries(FILE *out, struct report *report, struct entry_printer
     close_array(&array);
 }
 
+static void write_carried(FILE *out, const struct outcome *outcome, struct entry_printer *printer,
+                          bool functions)
+{
+    struct array_writer array =
+        open_array(out, functions ? "carried_functions" : "carried_kernels");
+    FOR_EACH (const struct kernel *const, kernel, outcome->unseen)
+        if ((*kernel)->is_function == functions)
+            fputs(print_entry(printer, *kernel).text, next_element(&array));
+    close_array(&array);
+}
+
+static void write_file_notes(FILE *out, const struct outcome *outcome, bool carries)
+{
+    struct array_writer array = open_array(out, "file_notes");
+    ARRAY(const char *) notes = {0};
+    FOR_EACH (const char *const, note, outcome->file_notes)
+        APPEND(notes, *note);
+    for (size_t i = 0; carries && i < outcome->baseline->file_notes.count; i++)
+        APPEND(notes, outcome->baseline->file_notes.items[i]);
+    struct pool *pool = pool_create();
+    const char *const *sorted = labels_keep(pool, notes.items, notes.count);
+    for (size_t i = 0; i < labels_count(sorted); i++)
+        json_write(next_element(&array), json_string(sorted[i]));
+    close_array(&array);
+    pool_destroy(pool);
+    free(notes.items);
+}
+
 static cJSON *name_tree(const char *name)
 {
     return json_string(name && name[0] != '\0' ? name : NULL);
@@ -106,18 +134,20 @@ static cJSON *summary_tree(const struct outcome *outcome, struct buffer *text)
 
 void write_json(FILE *out, struct report *report, const struct style *style)
 {
-    (void)style;
+
     struct entry_printer *printer = entry_printer_create(report);
     struct buffer text = {0};
     fprintf(out, "{\"schema_version\": %d,\n", SCHEMA_VERSION);
     write_entries(out, report, printer, false);
     write_entries(out, report, printer, true);
     write_findings(out, report, &text);
-    struct array_writer notes = open_array(out, "file_notes");
-    FOR_EACH (const char *const, note, report->outcome->file_notes)
-        json_write(next_element(&notes), json_string(*note));
-    close_array(&notes);
-    if (report->outcome->has_baseline)
+    bool carries = style->replaces_baseline && report->outcome->unseen.count > 0;
+    write_file_notes(out, report->outcome, carries);
+    if (carries) {
+        write_carried(out, report->outcome, printer, false);
+        write_carried(out, report->outcome, printer, true);
+    }
+    if (report->outcome->baseline)
         write_changes(out, report, printer);
     fputs(" \"summary\": ", out);
     json_write(out, summary_tree(report->outcome, &text));

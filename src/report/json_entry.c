@@ -90,15 +90,16 @@ static cJSON *figures_tree(const struct kernel *kernel)
     cJSON *tree = json_object();
     json_put(tree, "arch", json_string(usage->target));
     json_put(tree, "status", json_string(status_name(kernel->status)));
-    if (kernel->is_function) {
-        put_fields(tree, usage, "");
+    put_fields(tree, usage, "");
+    cJSON *notes = json_put(tree, "performance_notes", json_array());
+    for (size_t i = 0; i < labels_count(usage->performance_notes); i++)
+        json_push(notes, json_string(usage->performance_notes[i]));
+    if (kernel->is_function)
         return tree;
-    }
     json_put(tree, "final", json_bool(kernel->is_final));
     json_put(tree, "ambiguous", json_bool(kernel->least != NULL));
     if (kernel->is_dropped)
         json_put(tree, "dropped", json_bool(true));
-    put_fields(tree, usage, "");
     json_put(tree, "smem", smem_tree(kernel));
     json_put(tree, "cmem", cmem_tree(usage));
     json_put(tree, "max_block_size", json_figure(kernel_max_block_size(kernel)));
@@ -156,7 +157,7 @@ struct slice print_entry(struct entry_printer *printer, const struct kernel *ker
         printer->name_length = line->length;
     }
     buffer_truncate(line, printer->name_length);
-    for (size_t i = 0; i < kernel_source_count(kernel); i++)
+    for (size_t i = 0; i < labels_count(kernel->sources); i++)
         append_name(line, i > 0 ? "," : "", slice_of(kernel->sources[i]));
     buffer_add(line, "],");
     buffer_append(line, figures_text(printer, kernel));

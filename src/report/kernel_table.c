@@ -34,7 +34,7 @@ static const struct {
     [SYSTEM] = {"system", 1, false, false},
     [DYNAMIC] = {"dynamic", 7, false, true},
     [HEADROOM] = {"headroom", 9, false, false},
-    [BLOCKS] = {"blocks", 4, false, true},
+    [BLOCKS] = {"blocks", 7, false, true},
     [BAR] = {"smem", 5, true, false},
     [STATUS] = {"", 10, true, true},
 };

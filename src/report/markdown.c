@@ -169,7 +169,7 @@ void write_markdown(FILE *out, struct report *report, const struct style *style)
         buffer_printf(&page.markdown, "; %s", page.text.text);
     buffer_add(&page.markdown, outcome->summary.exit_status == EXIT_FAILED ? ".\n\n" : ".\n");
     add_findings(&page, &groups, true, ERROR_BYTES);
-    if (outcome->has_baseline)
+    if (outcome->baseline)
         add_changes(&page);
     if (outcome->summary.warnings > 0 && !outcome->strict) {
         buffer_printf(&page.markdown, "\n<details><summary>%s</summary>\n\n",

@@ -53,7 +53,9 @@ void append_verdict(struct buffer *text, const struct outcome *outcome)
                   counted((int64_t)summary->errors, "error").text);
     buffer_printf(text, ", %s%s", counted((int64_t)summary->warnings, "warning").text,
                   outcome->strict && summary->warnings > 0 ? " (strict)" : "");
-    if (summary->kernels > 0)
+    if (summary->kernels > 0 && summary->static_only == 0)
+        buffer_add(text, "; each checked with its launch");
+    else if (summary->kernels > 0)
         buffer_printf(text, "; %s checked on static memory alone",
                       grouped((int64_t)summary->static_only).text);
 }

@@ -96,6 +96,9 @@ static void write_changes(struct terminal *terminal, struct report *report, bool
         const struct kernel *kernel = change_subject(changes.items[i]);
         buffer_printf(&terminal->text, "%-8s", change_kind_name(changes.items[i]->kind));
         append_label(&terminal->text, &report->demangler, kernel->name, terminal->style->width / 3);
+        if (without_void(demangle(&report->demangler, kernel->name)).length >
+            terminal->style->width / 3)
+            buffer_printf(&terminal->text, " (%s)", name_id(kernel->name).text);
         buffer_printf(&terminal->text, " on %s: ", target_label(kernel->usage->target));
         append_change_text(&terminal->text, changes.items[i], "->");
         flush_paragraph(terminal, PLAIN, "  ", 10);
@@ -164,7 +167,7 @@ void write_table(FILE *out, struct report *report, const struct style *style)
                     MAX(outcome->summary.kernels, outcome->findings.count / 4) > SMALL_INPUT;
     if (outcome->summary.kernels > 0)
         write_kernels(&terminal, report, is_large);
-    if (outcome->has_baseline && outcome->summary.kernels > 0)
+    if (outcome->baseline && outcome->summary.kernels > 0)
         write_changes(&terminal, report, is_large);
     write_findings(&terminal, report, is_large);
     write_verdict(&terminal, outcome);

@@ -96,7 +96,7 @@ TEST(an_exponential_name_stays_mangled)
 
 TEST(only_printable_text_is_kept)
 {
-    char text[] = "a\33[0m\tb\xc3\xa9\xff\xc2\x9b\xe2\x80\xae\xed\xa0\x80";
+    char text[] = "a\33[0m\tb\xc3\xa9\xff\xc2\x9b\xe2\x80\xa8\xed\xa0\x80";
     make_printable(text, strlen(text));
     assert_string_equal(text, "a?[0m b\xc3\xa9?????????");
 }
