@@ -259,3 +259,8 @@ def test_each_declared_launch_can_regress(compare):
     assert [(f["rule"], f["used"], f["limit"]) for f in document["findings"]] == [
         ("regression", 2, 3)
     ]
+
+
+def test_one_file_built_twice_pairs_each_with_itself(compare):
+    log = source("k.cu", record().replace("1 barriers", "2 barriers")) + source("k.cu", record())
+    assert changes(compare(log, log)) == []

@@ -24,6 +24,9 @@ const char *without_static_prefix(const char *name);
 /* Replaces the buffer's text by the name without what differs from one build to the next. */
 void normalise_name(struct buffer *normal, const char *name);
 
+/* The start of a mangled name, before any template arguments or parameters: `_ZN2ns4gemm`. */
+struct slice mangled_family(const char *name);
+
 enum { NAME_ID_LENGTH = 7 };
 
 /* Hexadecimal digits that stay the same from build to build. */

@@ -166,13 +166,20 @@ static bool is_open(const struct side *side, size_t index, const struct pass *pa
             (pass->shares_entries && side->pairings[index] < labels_count(kernel->sources)));
 }
 
-static int64_t distance(const struct usage *one, const struct usage *other)
+static int64_t distance(const struct kernel *one, const struct kernel *other)
 {
     size_t count;
     const struct usage_field *fields = usage_fields(&count);
-    int64_t sum = 0;
+    const char *const *notes = one->usage->performance_notes;
+    int64_t sum = (one->is_final != other->is_final) + (one->is_dropped != other->is_dropped) +
+                  (!one->least != !other->least) +
+                  (labels_count(one->sources) != labels_count(other->sources)) +
+                  (labels_count(notes) != labels_count(other->usage->performance_notes));
+    for (size_t i = 0; i < labels_count(notes); i++)
+        sum += !labels_contain(other->usage->performance_notes, notes[i]);
     for (size_t i = 0; i < count; i++)
-        sum += llabs((int64_t)usage_get(one, &fields[i]) - usage_get(other, &fields[i]));
+        sum +=
+            llabs((int64_t)usage_get(one->usage, &fields[i]) - usage_get(other->usage, &fields[i]));
     return sum;
 }
 
@@ -203,10 +210,9 @@ static uint32_t best_candidate(const struct pairing *pairing, const struct pass 
         if (likeness < pass->source_likeness ||
             (likeness == ANY_SOURCE && !pass->same_figures && !was_rebuilt(pairing, before)))
             continue;
-        if (likeness == SAME_SOURCE && before->sources && after->sources &&
-            pass->likeness == SAME_NAME)
+        int64_t gap = distance(before, after);
+        if (likeness == SAME_SOURCE && gap == 0)
             return at;
-        int64_t gap = distance(before->usage, after->usage);
         if (best == 0 || likeness > best_likeness ||
             (likeness == best_likeness && gap < best_distance)) {
             best = at;

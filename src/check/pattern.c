@@ -12,7 +12,7 @@ struct pattern {
     pcre2_code *code;
     pcre2_match_data *match;
     pcre2_match_context *limits;
-    bool is_id, has_given_up;
+    bool is_machine_code, is_id, has_given_up;
 };
 
 static bool fail_with_code(struct error *error, int code)
@@ -36,11 +36,12 @@ struct pattern *pattern_compile(const char *text, struct error *error)
                 text, offset);
         return NULL;
     }
-    pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE);
+
     struct pattern *pattern = allocate(1, sizeof *pattern);
     *pattern = (struct pattern){
         .text = allocated(strdup(text)),
         .code = compiled,
+        .is_machine_code = pcre2_jit_compile(compiled, PCRE2_JIT_COMPLETE) == 0,
         .match = allocated(pcre2_match_data_create(1, NULL)),
         .limits = allocated(pcre2_match_context_create(NULL)),
         .is_id =
@@ -61,9 +62,11 @@ static bool search(struct pattern *pattern, struct slice subject, struct error *
 {
     if (pattern->has_given_up)
         return false;
-    int result = pcre2_match(pattern->code, (PCRE2_SPTR)subject.text, subject.length, 0, 0,
-                             pattern->match, pattern->limits);
-    /* The interpreter keeps its place on the heap, where the compiled code has a small stack. */
+    int result = pattern->is_machine_code
+                     ? pcre2_jit_match(pattern->code, (PCRE2_SPTR)subject.text, subject.length, 0,
+                                       0, pattern->match, pattern->limits)
+                     : PCRE2_ERROR_JIT_STACKLIMIT;
+    /* The interpreter keeps its place on the heap, where the machine code has a small stack. */
     if (result == PCRE2_ERROR_JIT_STACKLIMIT)
         result = pcre2_match(pattern->code, (PCRE2_SPTR)subject.text, subject.length, 0,
                              PCRE2_NO_JIT, pattern->match, pattern->limits);

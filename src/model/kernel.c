@@ -45,11 +45,25 @@ void usage_set(struct usage *usage, const struct usage_field *field, int32_t val
 
 struct usage usage_for_target(const char *target, const struct arch *arch)
 {
-    struct usage usage = {
-        .arch = arch, .target = target, .printed_smem = UNKNOWN, .printed_smem_second = UNKNOWN};
-#pragma GCC unroll 16
-    for (size_t i = 0; i < COUNT(fields); i++)
-        usage_set(&usage, &fields[i], UNKNOWN);
+    static const struct usage unknown = {
+        .registers = UNKNOWN,
+        .barriers = UNKNOWN,
+        .stack = UNKNOWN,
+        .stack_frame = UNKNOWN,
+        .lmem = UNKNOWN,
+        .spill_stores = UNKNOWN,
+        .spill_loads = UNKNOWN,
+        .smem_user = UNKNOWN,
+        .cmem_user = UNKNOWN,
+        .cmem_system = UNKNOWN,
+        .cmem_params = UNKNOWN,
+        .cmem_compiler = UNKNOWN,
+        .printed_smem = UNKNOWN,
+        .printed_smem_second = UNKNOWN,
+    };
+    struct usage usage = unknown;
+    usage.arch = arch;
+    usage.target = target;
     return usage;
 }
 

@@ -98,6 +98,20 @@ void normalise_name(struct buffer *normal, const char *name)
     buffer_append(normal, unread);
 }
 
+struct slice mangled_family(const char *name)
+{
+    struct slice whole = slice_of(without_static_prefix(name));
+    if (!slice_starts_with(whole, "_Z"))
+        return whole;
+    const char *at = whole.text + 2;
+    for (at += strspn(at, "NL"); is_digit(*at); at += *at == 'L') {
+        char *identifier;
+        unsigned long length = strtoul(at, &identifier, 10);
+        at = identifier + MIN(length, (size_t)(slice_end(whole) - identifier));
+    }
+    return at > whole.text + strlen("_ZN") ? slice_between(whole.text, at) : whole;
+}
+
 struct number_text name_id(const char *name)
 {
     struct buffer normal = {0};

@@ -1,7 +1,5 @@
 #include "clean.h"
 
-#include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
 enum { ESCAPE = 0x1b };
@@ -56,20 +54,16 @@ static size_t remove_escapes(char *text, const char *end)
     return (size_t)(out - text);
 }
 
-/* One vectorised pass clears most text: it has no control character but newlines, and no byte
- * beyond ASCII. */
-static bool is_plain(const char *text, size_t length)
+bool is_clean(struct slice text)
 {
-    uint8_t unusual = 0;
-    for (size_t i = 0; i < length; i++)
-        unusual |= (int8_t)text[i] < ' ' && text[i] != '\n';
+    uint8_t unusual = 0; /* no early exit, so that the loop is vectorised */
+    for (size_t i = 0; i < text.length; i++)
+        unusual |= (int8_t)text.text[i] < ' ' && text.text[i] != '\n' ? 0xff : 0;
     return !unusual;
 }
 
 size_t clean_lines(char *text, size_t length)
 {
-    if (is_plain(text, length))
-        return length;
     replace_byte(text, text + length, '\r', '\n');
     replace_byte(text, text + length, '\0', ' ');
     return remove_escapes(text, text + narrow_no_break_spaces(text, length));

@@ -1,7 +1,10 @@
 #ifndef PTXSTAT_CLEAN_H
 #define PTXSTAT_CLEAN_H
 
-#include <stddef.h>
+#include "ptxstat/text.h"
+
+/* True for most text: it has no control character but newlines, and no byte beyond ASCII. */
+bool is_clean(struct slice text);
 
 /* Removes, in place, what terminals and editors add to whole lines: escape sequences go, a
  * carriage return becomes a newline, and zero bytes and no-break spaces become spaces.

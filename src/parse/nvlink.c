@@ -57,7 +57,7 @@ bool nvlink_used(struct parser *parser, struct message *message)
         return false; /* another program's "info: used ..." */
     if (tangle->waiting == 0)
         open_kernel(parser, slice_of(""), keep_label(parser, grammar_target_suffix(message->rest)));
-    tangle_add_figures(parser, tangle, whole ? &fields.figures : NULL);
+    tangle_add_figures(tangle, whole ? keep_figures(parser, &fields.figures) : NULL);
     if (tangle->waiting == 0)
         untangle_figures(parser, tangle);
     return true;

@@ -64,19 +64,12 @@ void parser_start(struct parser *parser, struct log *log)
 {
     const struct listing_state idle = {NO_INDEX, NO_INDEX};
     parser->log = log;
+    parser->ptxas.list_texts = pool_create();
     parser->ptxas.run = parser->nvlink.run = NO_INDEX;
     parser->dump.listing = parser->cubin.listing = idle;
     parser->first_job = log->jobs.count;
     APPEND(log->jobs, (struct job){0});
     grammar_list_keywords(&parser->keywords, KEYWORDS_ANYWHERE);
-}
-
-static struct slice latest_entry_name(const struct parser *parser)
-{
-    if (parser->ptxas.entries.count == 0)
-        return slice_of("");
-    const char *name = parser->log->records.items[LAST(parser->ptxas.entries).record].name;
-    return (struct slice){name, pool_size(name)};
 }
 
 static void read_build_line(struct parser *parser, struct message *message,
@@ -98,7 +91,7 @@ static bool read_line(struct parser *parser, struct message *message, struct key
     postponed.count = 0;
     bool lists_resources = false;
     while (hit.at) {
-        message->rest = (struct lexer){unread, end, latest_entry_name(parser)};
+        message->rest = (struct lexer){unread, end, parser->ptxas.latest_name};
         bool matched = !grammar_is_build_keyword(hit) && grammar_match(hit, message);
         if (matched ? (int)message->kind >= FIRST_BUILD_MESSAGE : grammar_is_build_keyword(hit)) {
             if (postponed.count < MAX_BUILD_KEYWORDS)
@@ -123,7 +116,8 @@ bool parser_read(struct parser *parser, struct slice lines)
     struct message message = {0};
     bool lists_resources = false;
     while (at < end) {
-        struct keyword_hit hit = keywords_find(&parser->keywords, slice_between(at, end));
+        struct keyword_hit hit =
+            keywords_find(&parser->keywords, slice_between(at, end - (end[-1] == '\n')));
         if (!hit.at) {
             jobs_pass_over(parser, slice_between(at, end));
             break;
@@ -151,6 +145,8 @@ void parser_finish(struct parser *parser)
 
 void parser_release(struct parser *parser)
 {
+    pool_destroy(parser->ptxas.list_texts);
+    free(parser->ptxas.lists.items);
     free(parser->ptxas.entries.items);
     free(parser->ptxas.frame_owners.items);
     free(parser->ptxas.tangle.events.items);

@@ -24,7 +24,16 @@ struct open_entry {
     bool has_properties, is_waiting;
 };
 
+/* What a list of fields came to. A build prints the same few hundred lists over and over. */
+struct known_list {
+    const struct figures *figures; /* NULL if the list is damaged */
+    struct frame frame;
+    size_t length;
+};
+
 struct ptxas_state {
+    struct pool *list_texts;
+    ARRAY(struct known_list) lists; /* by the id of their text */
     uint32_t run;
     bool run_has_kernel;
     ARRAY(struct open_entry) entries; /* kernels whose figures are not settled */
@@ -34,6 +43,7 @@ struct ptxas_state {
     size_t frames_due;
     size_t function_count; /* device functions since the last `Used` line */
     uint32_t last_function;
+    struct slice latest_name; /* of a kernel; pooled */
 };
 
 struct nvlink_state {
@@ -75,8 +85,8 @@ typedef bool message_handler(struct parser *parser, struct message *message);
 
 /* parser.c */
 void parser_start(struct parser *parser, struct log *log);
-/* Reads whole lines; the last lacks its newline only at the end of the input. The byte after them
- * must be readable. Returns whether any line listed resources. */
+/* Reads whole lines. The last lacks its newline only at the end of the input, and must then have a
+ * terminator. Returns whether any line listed resources. */
 bool parser_read(struct parser *parser, struct slice lines);
 void parser_finish(struct parser *parser);
 void parser_release(struct parser *parser);
@@ -92,9 +102,8 @@ void ptxas_finish(struct parser *parser);
 
 /* untangle.c */
 void tangle_add_kernel(struct tangle *tangle, uint32_t record);
-/* `figures` is NULL for a damaged line. */
-void tangle_add_figures(struct parser *parser, struct tangle *tangle,
-                        const struct figures *figures);
+/* `figures` is pooled, or NULL for a damaged line. */
+void tangle_add_figures(struct tangle *tangle, const struct figures *figures);
 void untangle_figures(struct parser *parser, struct tangle *tangle);
 struct frame worse_frame(struct frame one, struct frame other);
 void untangle_frames(struct parser *parser);

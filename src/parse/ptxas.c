@@ -79,6 +79,31 @@ static void start_all_waiting(struct ptxas_state *state)
         start_waiting(state, &state->entries.items[i]);
 }
 
+static struct known_list parse_list(struct parser *parser, struct lexer *lexer)
+{
+    enum { MAX_KNOWN_LISTS = 8192, LONGEST_KNOWN_LIST = 200 };
+    struct ptxas_state *state = &parser->ptxas;
+    struct slice text = slice_between(lexer->at, lexer->end);
+    const char *known =
+        text.length <= LONGEST_KNOWN_LIST ? pool_find(state->list_texts, text) : NULL;
+    if (known) {
+        lexer->at += state->lists.items[pool_id(known)].length;
+        return state->lists.items[pool_id(known)];
+    }
+    struct fields fields;
+    bool is_whole = parse_fields(lexer, &fields);
+    /* ptxas leaves out what is zero. */
+    fields.figures.smem = MAX(fields.figures.smem, 0);
+    fields.figures.lmem = MAX(fields.figures.lmem, 0);
+    struct known_list list = {is_whole ? keep_figures(parser, &fields.figures) : NULL, fields.frame,
+                              (size_t)(lexer->at - text.text)};
+    if (text.length <= LONGEST_KNOWN_LIST && state->lists.count < MAX_KNOWN_LISTS) {
+        pool_add(state->list_texts, text.text, text.length);
+        APPEND(state->lists, list);
+    }
+    return list;
+}
+
 static void expect_frame(struct ptxas_state *state, uint32_t record)
 {
     if (state->frames_due == 0 || state->frame_owners.count == MAX_PARALLEL_RUNS)
@@ -89,11 +114,11 @@ static void expect_frame(struct ptxas_state *state, uint32_t record)
 
 bool ptxas_module(struct parser *parser, struct message *message)
 {
-    struct fields fields;
     message->rest.at = message->body;
-    if (!parse_fields(&message->rest, &fields) || message->unterminated)
+    struct known_list list = parse_list(parser, &message->rest);
+    if (!list.figures || message->unterminated)
         return damaged_line(parser, message);
-    start_run(parser, true)->banks = fields.figures.banks;
+    start_run(parser, true)->banks = list.figures->banks;
     parser->ptxas.function_count = 0;
     return true;
 }
@@ -119,8 +144,9 @@ bool ptxas_entry(struct parser *parser, struct message *message)
         parser->log->runs.items[run].tangled = true;
         parser->log->runs.items[record_at(parser, LAST(state->entries).record)->run].tangled = true;
     }
-    open_entry(state,
-               add_record(parser, run, pool_text(parser->log->names, message->captures.name)));
+    const char *name = pool_text(parser->log->names, message->captures.name);
+    state->latest_name = (struct slice){name, pool_size(name)};
+    open_entry(state, add_record(parser, run, name));
     return true;
 }
 
@@ -155,10 +181,9 @@ bool ptxas_properties(struct parser *parser, struct message *message)
     if (message->unterminated && lex_at_end(&message->rest))
         return damaged_line(parser, message);
     struct slice printed = message->captures.name;
-    const char *name = message->rest.expected_name.text;
-    if (printed.length != message->rest.expected_name.length ||
-        memcmp(printed.text, name, printed.length) != 0 || state->entries.count == 0)
-        name = pool_text(parser->log->names, printed);
+    bool is_latest = printed.length > 0 && printed.length == state->latest_name.length &&
+                     memcmp(printed.text, state->latest_name.text, printed.length) == 0;
+    const char *name = is_latest ? state->latest_name.text : pool_text(parser->log->names, printed);
     if (give_properties_to_entry(parser, name))
         return true;
     if (!is_in_current_job(parser, current_run(parser)))
@@ -173,10 +198,9 @@ bool ptxas_properties(struct parser *parser, struct message *message)
 bool ptxas_frame(struct parser *parser, struct message *message)
 {
     struct ptxas_state *state = &parser->ptxas;
-    struct fields fields;
-    if (!parse_fields(&message->rest, &fields) ||
-        ((message->unterminated || fields.frame.spill_stores != UNKNOWN) &&
-         fields.frame.spill_loads == UNKNOWN))
+    struct known_list list = parse_list(parser, &message->rest);
+    if (!list.figures || ((message->unterminated || list.frame.spill_stores != UNKNOWN) &&
+                          list.frame.spill_loads == UNKNOWN))
         return damaged_line(parser, message);
     /* A log that went through grep may keep this line and lack the one that names its owner. */
     if (state->frames_due == 0 && state->entries.count == 1)
@@ -187,8 +211,8 @@ bool ptxas_frame(struct parser *parser, struct message *message)
     FOR_EACH (const uint32_t, owner, state->frame_owners) {
         struct record *record = record_at(parser, *owner);
         record->frame_ambiguous |= record->frame.size != UNKNOWN &&
-                                   memcmp(&record->frame, &fields.frame, sizeof fields.frame) != 0;
-        record->frame = worse_frame(record->frame, fields.frame);
+                                   memcmp(&record->frame, &list.frame, sizeof list.frame) != 0;
+        record->frame = worse_frame(record->frame, list.frame);
         record->cut_off &= record->is_kernel;
     }
     state->frames_due--;
@@ -219,17 +243,13 @@ static void close_entries(struct parser *parser)
 bool ptxas_used(struct parser *parser, struct message *message)
 {
     struct ptxas_state *state = &parser->ptxas;
-    struct fields fields;
-    bool whole = parse_fields(&message->rest, &fields) && !message->unterminated &&
-                 fields.figures.registers != UNKNOWN;
-    /* ptxas leaves out what is zero. */
-    fields.figures.smem = MAX(fields.figures.smem, 0);
-    fields.figures.lmem = MAX(fields.figures.lmem, 0);
+    const struct figures *figures = parse_list(parser, &message->rest).figures;
+    bool whole = figures && !message->unterminated && figures->registers != UNKNOWN;
     if (state->entries.count == 0)
         open_unannounced_kernel(parser);
     if (state->tangle.waiting == 0)
         start_all_waiting(state);
-    tangle_add_figures(parser, &state->tangle, whole ? &fields.figures : NULL);
+    tangle_add_figures(&state->tangle, whole ? figures : NULL);
     state->function_count = 0;
     if (state->tangle.waiting + state->not_yet_waiting == 0)
         close_entries(parser);

@@ -16,57 +16,71 @@ struct reader {
     struct parser parser;
 };
 
-static bool parse(struct reader *reader, char *lines, size_t length)
+static bool parse(struct reader *reader, struct slice lines, bool is_known_clean)
 {
-    struct slice cleaned = {lines, clean_lines(lines, length)};
+    if (!is_known_clean) {
+        buffer_truncate(&reader->scratch, 0);
+        buffer_append(&reader->scratch, lines);
+        lines =
+            (struct slice){reader->scratch.text, clean_lines(reader->scratch.text, lines.length)};
+    }
     struct log *log = reader->parser.log;
-    log->saw_text = log->saw_text || slice_trimmed(cleaned).length > 0;
-    return parser_read(&reader->parser, cleaned);
+    log->saw_text = log->saw_text || slice_trimmed(lines).length > 0;
+    return parser_read(&reader->parser, lines);
 }
 
-static bool parse_copy(struct reader *reader, struct slice line)
+static bool ends_line(char c)
 {
-    buffer_truncate(&reader->scratch, 0);
-    buffer_append(&reader->scratch, line);
-    return parse(reader, reader->scratch.text, reader->scratch.length);
+    return c == '\n' || c == '\r';
 }
 
-static void parse_and_echo(struct reader *reader, struct slice lines)
+static size_t first_line_length(struct slice text, bool is_known_clean)
 {
-    for (const char *start = lines.text, *end = slice_end(lines); start < end;) {
-        const char *stop = start + strcspn(start, "\r\n");
-        while (stop < end && *stop == '\0')
-            stop += 1 + strcspn(stop + 1, "\r\n");
-        struct slice line = slice_between(start, MIN(stop + 1, end));
-        bool hidden = (reader->hid_carriage_return && *start == '\n') || parse_copy(reader, line);
+    const char *newline = is_known_clean ? memchr(text.text, '\n', text.length) : NULL;
+    size_t length = newline ? (size_t)(newline - text.text) : 0;
+    while (length < text.length && !ends_line(text.text[length]))
+        length++;
+    return MIN(length + 1, text.length);
+}
+
+static void consume(struct reader *reader, struct slice lines)
+{
+    bool clean = is_clean(lines);
+    if (!reader->echo) {
+        parse(reader, lines, clean);
+        return;
+    }
+    while (lines.length > 0) {
+        struct slice line = {lines.text, first_line_length(lines, clean)};
+        bool hidden =
+            (reader->hid_carriage_return && line.text[0] == '\n') || parse(reader, line, clean);
         reader->hid_carriage_return = hidden && slice_end(line)[-1] == '\r';
         if (!hidden)
             reader->echo(reader->echo_context, line);
-        start = slice_end(line);
+        lines = slice_between(slice_end(line), slice_end(lines));
     }
 }
 
-static void consume(struct reader *reader, size_t length)
+static void consume_pending(struct reader *reader)
 {
-    struct buffer *pending = &reader->pending;
-    if (reader->echo)
-        parse_and_echo(reader, (struct slice){pending->text, length});
-    else
-        parse(reader, pending->text, length);
-    memmove(pending->text, pending->text + length, pending->length - length);
-    buffer_truncate(pending, pending->length - length);
+    consume(reader, buffer_slice(&reader->pending));
+    buffer_truncate(&reader->pending, 0);
 }
 
+/* Only a line that two pieces share is copied. */
 static bool take_text(void *context, struct slice text, struct error *error)
 {
     struct reader *reader = context;
-    size_t unfinished = 0;
-    while (unfinished < text.length && slice_end(text)[-1 - (ptrdiff_t)unfinished] != '\n' &&
-           slice_end(text)[-1 - (ptrdiff_t)unfinished] != '\r')
-        unfinished++;
-    buffer_append(&reader->pending, text);
-    if (unfinished < text.length)
-        consume(reader, reader->pending.length - unfinished);
+    struct slice whole = text;
+    while (whole.length > 0 && !ends_line(slice_end(whole)[-1]))
+        whole.length--;
+    if (whole.length > 0) {
+        size_t rest_of_pending = first_line_length(whole, false);
+        buffer_append(&reader->pending, (struct slice){whole.text, rest_of_pending});
+        consume_pending(reader);
+        consume(reader, slice_between(whole.text + rest_of_pending, slice_end(whole)));
+    }
+    buffer_append(&reader->pending, slice_between(slice_end(whole), slice_end(text)));
     if (reader->pending.length > MAX_LINE_LENGTH)
         return fail(error, "a line is longer than the limit of %d MiB; is this a build log?",
                     MAX_LINE_LENGTH >> 20);
@@ -96,7 +110,7 @@ bool reader_feed(void *context, struct slice piece, struct error *error)
 void reader_add_line(struct reader *reader, struct slice line)
 {
     bool saw_text = reader->parser.log->saw_text;
-    parse_copy(reader, line);
+    parse(reader, line, false);
     reader->parser.log->saw_text = saw_text;
 }
 
@@ -104,8 +118,7 @@ bool reader_finish(struct reader *reader, struct error *error)
 {
     if (!decoder_finish(&reader->decoder, error))
         return false;
-    if (reader->pending.length > 0)
-        consume(reader, reader->pending.length);
+    consume_pending(reader);
     parser_finish(&reader->parser);
     return true;
 }

@@ -55,10 +55,9 @@ void tangle_add_kernel(struct tangle *tangle, uint32_t record)
     tangle->waiting++;
 }
 
-void tangle_add_figures(struct parser *parser, struct tangle *tangle, const struct figures *figures)
+void tangle_add_figures(struct tangle *tangle, const struct figures *figures)
 {
-    APPEND(tangle->events,
-           (struct event){NO_INDEX, figures ? keep_figures(parser, figures) : NULL});
+    APPEND(tangle->events, (struct event){NO_INDEX, figures});
     tangle->waiting--;
 }
 

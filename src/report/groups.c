@@ -17,12 +17,11 @@ static bool is_about_the_log(enum rule rule)
            rule == RULE_UNLINKED_FIGURES;
 }
 
-static struct slice subject_of(struct report *report, const struct finding *finding)
+static struct slice subject_of(const struct finding *finding)
 {
     if (is_about_the_log(finding->rule))
         return slice_of("");
-    return finding->name ? signature_of(demangle(&report->demangler, finding->name)).family
-                         : slice_of(finding->problem);
+    return finding->name ? mangled_family(finding->name) : slice_of(finding->problem);
 }
 
 static void add_groups(struct finding_groups *groups, struct report *report, enum status severity,
@@ -35,7 +34,7 @@ static void add_groups(struct finding_groups *groups, struct report *report, enu
             continue;
         size_t index = groups->count;
         if (merges) {
-            struct slice subject = subject_of(report, finding);
+            struct slice subject = subject_of(finding);
             struct group_key key = {finding->rule, severity, finding->resource,
                                     pool_id(pool_intern(subjects, subject.text, subject.length))};
             index = first + pool_id(pool_intern(keys, &key, sizeof key));

@@ -1,23 +1,30 @@
 /* Any bytes as a log: a report is written, and the JSON one opens as its own baseline. */
 #include "fuzz.h"
 
+static struct policy policy_for(size_t choice)
+{
+    const char *config = "{\"rules\": [{\"dynamic_smem\": \"60K\", \"block_size\": 640, "
+                         "\"min_blocks\": 2, \"max_stack\": 8}]}";
+    struct policy policy = {0};
+    struct error error;
+    if (choice % 2 == 0) {
+        require(config_parse(&policy, slice_of(config), "config", &error));
+        APPEND(policy.gpus, arch_numbered(89));
+    }
+    return policy;
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct slice text = {(const char *)data, size};
-    struct pipeline first = {.piece_size = size % 97};
+    struct pipeline first = {.policy = policy_for(size), .piece_size = size % 97};
     struct error error;
-    if (size % 2 == 0) {
-        const char *config = "{\"rules\": [{\"dynamic_smem\": \"60K\", \"block_size\": 640, "
-                             "\"min_blocks\": 2, \"max_stack\": 8}]}";
-        require(config_parse(&first.policy, slice_of(config), "config", &error));
-        APPEND(first.policy.gpus, arch_numbered(89));
-    }
     if (pipeline_run(&first, text)) {
         render_some_format(&first, size);
         char *json = pipeline_render(&first, "json", 100);
         struct baseline baseline = {0};
         require(baseline_parse_report(&baseline, slice_of(json), &error));
-        struct pipeline second = {.baseline = &baseline};
+        struct pipeline second = {.policy = policy_for(size), .baseline = &baseline};
         require(pipeline_run(&second, text));
         FOR_EACH (const struct finding, finding, second.outcome.findings)
             require(finding->rule != RULE_REGRESSION);
