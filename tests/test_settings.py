@@ -209,6 +209,8 @@ def test_the_nearest_configuration_is_used(tmp_path):
             '{"rules": [\n  {"max_spill": 0},\n]}',
             "line 3, column 1: not valid JSON; JSON allows no comma",
         ),
+        ('{"rules": [],\n}\n', "JSON allows no comma"),
+        ("```json\n{}\n```", "code fence"),
         ('{"rules": [ // none\n]}', "JSON has no comments"),
         ("{\u201crules\u201d: []}", "straight double quotes"),
         ('{"rules": []} x', "not valid JSON"),

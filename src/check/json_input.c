@@ -9,7 +9,7 @@ static const struct {
 } hints[] = {
     {"/#", "JSON has no comments"},
     {"'\xe2", "JSON needs straight double quotes"},
-    {"}]", "JSON allows no comma before a closing bracket"},
+    {"`", "take away the code fence"},
     {"\\", "write a backslash as \\\\"},
     {"[{", "a comma may be missing, or it is nested more than 1,000 deep"},
 };
@@ -33,6 +33,28 @@ static const char *hint_for(char c)
     return NULL;
 }
 
+static bool is_closer(char c)
+{
+    return c == ']' || c == '}';
+}
+
+/* cJSON stops either on the offending character or just after it. */
+static const char *diagnose(const struct json_input *input)
+{
+    struct slice before = slice_between(input->document.text, input->at), after = unread(input);
+    char previous = (char)(before.length > 0 ? input->at[-1] : ' '),
+         next = (char)(after.length > 0 ? *input->at : ' ');
+    before.length -= is_closer(previous);
+    if ((is_closer(previous) || is_closer(next)) && slice_ends_with(slice_trimmed(before), ","))
+        return "JSON allows no comma before a closing bracket";
+    if (previous != '[' && previous != '{' && hint_for(previous))
+        return hint_for(previous);
+    if (hint_for(next))
+        return hint_for(next);
+    return slice_trimmed(after).length > 1 ? "look for a missing comma or quote"
+                                           : "it ends too early";
+}
+
 static bool fail_here(const struct json_input *input, struct error *error)
 {
     const char *line_start = input->document.text;
@@ -40,13 +62,7 @@ static bool fail_here(const struct json_input *input, struct error *error)
     for (const char *newline;
          (newline = memchr(line_start, '\n', (size_t)(input->at - line_start))); line++)
         line_start = newline + 1;
-    /* cJSON stops either on the offending character or just after it. */
-    const char *hint = input->at > line_start ? hint_for(input->at[-1]) : NULL;
-    if (!hint || strchr("[]{}", input->at[-1]))
-        hint = unread(input).length > 0 ? hint_for(*input->at) : NULL;
-    if (!hint)
-        hint = slice_trimmed(unread(input)).length > 1 ? "look for a missing comma or quote"
-                                                       : "it ends too early";
+    const char *hint = diagnose(input);
     return fail(error, "line %zu, column %zu: not valid JSON; %s", line,
                 text_width(slice_between(line_start, input->at)) + 1, hint);
 }

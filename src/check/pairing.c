@@ -1,13 +1,7 @@
 /* Pairs the kernels of two builds, in passes from the surest likeness to the loosest. Each pass
  * files the baseline's kernels under a key, and looks the new ones up. */
 #include "checker.h"
-
-#include <string.h>
-
-enum likeness { SAME_NAME, SAME_BUT_LAMBDAS, SAME_BUT_PARAMETERS };
-
-/* How alike two kernels' sources are. In between, it is how many trailing parts they share. */
-enum { ANY_SOURCE, SAME_FILE_NAME, SAME_SOURCE = 1000 };
+#include "likeness.h"
 
 static const struct pass {
     enum likeness likeness;
@@ -41,39 +35,13 @@ struct pairing {
     struct side before, after;
     struct pool *names;   /* in the forms that are compared */
     struct pool *rebuilt; /* the file names of this build's sources */
-    struct buffer normal, loose;
+    struct name_forms forms;
     struct pair_list pairs;
 };
 
-/* `{lambda(int)#2}`, and the `, 2u>` that ends nvcc's tag for an extended lambda. */
-static void erase_lambda_numbers(struct buffer *name)
-{
-    bool has_tags = strstr(name->text, "__nv_dl_tag") != NULL;
-    size_t kept = 0;
-    for (size_t i = 0; i < name->length; i++) {
-        name->text[kept++] = name->text[i];
-        size_t digits = name->text[i] == '#' || name->text[i] == ' '
-                            ? strspn(name->text + i + 1, "0123456789")
-                            : 0;
-        if (name->text[i] == '#' ||
-            (has_tags && strncmp(name->text + i + 1 + digits, "u>", 2) == 0))
-            i += digits;
-    }
-    buffer_truncate(name, kept);
-}
-
 static uint32_t name_key(struct pairing *pairing, const char *name, enum likeness likeness)
 {
-    normalise_name(&pairing->normal, name);
-    struct slice form = buffer_slice(&pairing->normal);
-    if (likeness != SAME_NAME) {
-        demangle_into(&pairing->loose, pairing->normal.text);
-        if (likeness == SAME_BUT_LAMBDAS)
-            erase_lambda_numbers(&pairing->loose);
-        form = buffer_slice(&pairing->loose);
-    }
-    if (likeness == SAME_BUT_PARAMETERS)
-        form = signature_of(form).qualified;
+    struct slice form = comparable_name(&pairing->forms, name, likeness);
     return pool_id(pool_intern(pairing->names, form.text, form.length));
 }
 
@@ -111,45 +79,6 @@ static struct key key_of(struct pairing *pairing, const struct side *side, size_
     };
 }
 
-/* Builds in different folders differ at the front of a path. */
-static int path_likeness(struct slice one, struct slice other)
-{
-    for (int parts = 0;; parts = MIN(parts + 1, SAME_SOURCE - 1)) {
-        struct slice one_name = slice_file_name(one), other_name = slice_file_name(other);
-        if (one_name.length != other_name.length ||
-            memcmp(one_name.text, other_name.text, one_name.length) != 0)
-            return parts;
-        if (one_name.length == one.length || other_name.length == other.length)
-            return one.length == other.length ? SAME_SOURCE : parts + 1;
-        one.length -= one_name.length + 1;
-        other.length -= other_name.length + 1;
-    }
-}
-
-/* A source that is not proven could be any. Of an entry in many files, a few tell enough. */
-static int source_likeness(const struct kernel *one, const struct kernel *other, int least)
-{
-    enum { FEW = 4 };
-    if (!one->sources || !other->sources)
-        return SAME_SOURCE;
-    bool is_smaller = labels_count(one->sources) < labels_count(other->sources);
-    const char *const *few = is_smaller ? one->sources : other->sources, *const *many =
-                                                                             is_smaller
-                                                                                 ? other->sources
-                                                                                 : one->sources;
-    int best = ANY_SOURCE;
-    for (size_t i = 0; i < labels_count(few); i++)
-        if (labels_contain(many, few[i]))
-            return SAME_SOURCE;
-    for (size_t i = 0; i < MIN(labels_count(few), FEW) && least < SAME_SOURCE; i++) {
-        for (size_t j = 0; j < MIN(labels_count(many), FEW * FEW); j++) {
-            int likeness = path_likeness(slice_of(few[i]), slice_of(many[j]));
-            best = MAX(best, likeness);
-        }
-    }
-    return best;
-}
-
 static bool was_rebuilt(const struct pairing *pairing, const struct kernel *kernel)
 {
     for (size_t i = 0; i < labels_count(kernel->sources); i++)
@@ -164,23 +93,6 @@ static bool is_open(const struct side *side, size_t index, const struct pass *pa
     return !kernel->is_excluded &&
            (side->pairings[index] == 0 ||
             (pass->shares_entries && side->pairings[index] < labels_count(kernel->sources)));
-}
-
-static int64_t distance(const struct kernel *one, const struct kernel *other)
-{
-    size_t count;
-    const struct usage_field *fields = usage_fields(&count);
-    const char *const *notes = one->usage->performance_notes;
-    int64_t sum = (one->is_final != other->is_final) + (one->is_dropped != other->is_dropped) +
-                  (!one->least != !other->least) +
-                  (labels_count(one->sources) != labels_count(other->sources)) +
-                  (labels_count(notes) != labels_count(other->usage->performance_notes));
-    for (size_t i = 0; i < labels_count(notes); i++)
-        sum += !labels_contain(other->usage->performance_notes, notes[i]);
-    for (size_t i = 0; i < count; i++)
-        sum +=
-            llabs((int64_t)usage_get(one->usage, &fields[i]) - usage_get(other->usage, &fields[i]));
-    return sum;
 }
 
 /* The baseline's kernels under each key, as chains of indexes plus 1. */
@@ -210,7 +122,7 @@ static uint32_t best_candidate(const struct pairing *pairing, const struct pass 
         if (likeness < pass->source_likeness ||
             (likeness == ANY_SOURCE && !pass->same_figures && !was_rebuilt(pairing, before)))
             continue;
-        int64_t gap = distance(before, after);
+        int64_t gap = figure_distance(before, after);
         if (likeness == SAME_SOURCE && gap == 0)
             return at;
         if (best == 0 || likeness > best_likeness ||
@@ -326,8 +238,8 @@ struct pair_list pair_with_baseline(struct checker *checker)
         else if (is_left_over(&pairing.before, i) && !before->is_function)
             checker->outcome->summary.not_rebuilt++;
     }
-    void *owned[] = {pairing.before.name_key, pairing.before.pairings, pairing.after.name_key,
-                     pairing.after.pairings,  pairing.normal.text,     pairing.loose.text};
+    void *owned[] = {pairing.before.name_key, pairing.before.pairings,   pairing.after.name_key,
+                     pairing.after.pairings,  pairing.forms.normal.text, pairing.forms.loose.text};
     for (size_t i = 0; i < COUNT(owned); i++)
         free(owned[i]);
     pool_destroy(pairing.names);

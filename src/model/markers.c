@@ -10,6 +10,8 @@
 
 #define MARKER_PREFIX "_ZN7ptxstat6detail13launch_markerI"
 
+#define ANY_RUN UINT32_MAX
+
 enum { LARGEST_ARCH = 9999 };
 
 struct marker {
@@ -150,13 +152,13 @@ static struct record_range within_run(const struct builder *builder, struct reco
 
 /* Gives the launch to the kernels of a chain, or only to those of one run. False if none is. */
 static bool give_launch(struct builder *builder, const struct marker_set *set, size_t chain,
-                        const struct launch *launch, const struct record *same_run_as)
+                        const struct launch *launch, uint32_t run)
 {
     bool given = false;
     for (; chain > 0; chain = set->next_name[chain - 1]) {
         struct record_range records = records_named(builder, chain - 1);
-        if (same_run_as)
-            records = within_run(builder, records, same_run_as->run);
+        if (run != ANY_RUN)
+            records = within_run(builder, records, run);
         FOR_EACH (const uint32_t, index, records) {
             const struct record *record = &builder->log->records.items[*index];
             if (record->is_kernel)
@@ -182,9 +184,9 @@ static void apply_marker(struct builder *builder, const struct marker_set *set,
         if (is_linker_record(builder, record) && annotation_of(builder, record)->partner)
             continue;
         applies_to_all = applies_to_all || run_of(builder, record)->tangled ||
-                         !give_launch(builder, set, chain, launch, record);
+                         !give_launch(builder, set, chain, launch, record->run);
     }
-    if (applies_to_all && !give_launch(builder, set, chain, launch, NULL))
+    if (applies_to_all && !give_launch(builder, set, chain, launch, ANY_RUN))
         APPEND(builder->program->orphan_markers,
                pool_text(builder->log->labels, slice_of(marker->signature)));
 }

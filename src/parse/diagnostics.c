@@ -62,7 +62,7 @@ bool toolchain_diagnostic(struct parser *parser, struct message *message)
     struct diagnostic *diagnostic =
         add_diagnostic(log, message->diagnostic, message->is_error, text);
     diagnostic->tool = message->tool;
-    diagnostic->code = message->code.length > 0 ? keep_label(parser, message->code) : "uncoded";
+    diagnostic->code = message->code.length > 0 ? keep_label(parser, message->code) : "no-code";
     diagnostic->name = captures->name.length > 0 ? pool_text(log->names, captures->name) : NULL;
     diagnostic->target = keep_label(parser, grammar_target_suffix(message->rest));
     diagnostic->used = plausible(captures->numbers[0]);

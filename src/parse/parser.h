@@ -24,7 +24,7 @@ struct open_entry {
     bool has_properties, is_waiting;
 };
 
-/* What a list of fields came to. A build prints the same few hundred lists over and over. */
+/* What a list of fields came to. */
 struct known_list {
     const struct figures *figures; /* NULL if the list is damaged */
     struct frame frame;
@@ -99,6 +99,9 @@ const char *keep_label(struct parser *parser, struct slice text);
 /* ptxas.c */
 message_handler ptxas_module, ptxas_entry, ptxas_properties, ptxas_frame, ptxas_used;
 void ptxas_finish(struct parser *parser);
+
+/* known_lists.c */
+struct known_list parse_list(struct parser *parser, struct lexer *lexer);
 
 /* untangle.c */
 void tangle_add_kernel(struct tangle *tangle, uint32_t record);

@@ -5,7 +5,6 @@
  *     function: PROPERTIES FRAME
  *
  * Parallel runs can interleave message by message, so several kernels may be open at once. */
-#include "fields.h"
 #include "parser.h"
 
 /* No build runs more compilers at once. The bound keeps a search of the open kernels short. */
@@ -77,31 +76,6 @@ static void start_all_waiting(struct ptxas_state *state)
 {
     for (size_t i = state->entries.count; i-- > 0 && state->not_yet_waiting > 0;)
         start_waiting(state, &state->entries.items[i]);
-}
-
-static struct known_list parse_list(struct parser *parser, struct lexer *lexer)
-{
-    enum { MAX_KNOWN_LISTS = 8192, LONGEST_KNOWN_LIST = 200 };
-    struct ptxas_state *state = &parser->ptxas;
-    struct slice text = slice_between(lexer->at, lexer->end);
-    const char *known =
-        text.length <= LONGEST_KNOWN_LIST ? pool_find(state->list_texts, text) : NULL;
-    if (known) {
-        lexer->at += state->lists.items[pool_id(known)].length;
-        return state->lists.items[pool_id(known)];
-    }
-    struct fields fields;
-    bool is_whole = parse_fields(lexer, &fields);
-    /* ptxas leaves out what is zero. */
-    fields.figures.smem = MAX(fields.figures.smem, 0);
-    fields.figures.lmem = MAX(fields.figures.lmem, 0);
-    struct known_list list = {is_whole ? keep_figures(parser, &fields.figures) : NULL, fields.frame,
-                              (size_t)(lexer->at - text.text)};
-    if (text.length <= LONGEST_KNOWN_LIST && state->lists.count < MAX_KNOWN_LISTS) {
-        pool_add(state->list_texts, text.text, text.length);
-        APPEND(state->lists, list);
-    }
-    return list;
 }
 
 static void expect_frame(struct ptxas_state *state, uint32_t record)
