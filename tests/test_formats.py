@@ -13,7 +13,7 @@ import pytest
 from conftest import skip_or_fail
 from support import PTXSTAT, ROOT, compile_log, mangled, record, report, run
 
-NASTY = 'k<a|b>(*c*, _d_)::`e` [f](g) <img src=x> &amp; %0A \\| {0} "h"'
+NASTY = 'k__x__<a|b>(*c*, _d_)::`e` [f](g) <img src=x> &amp; %0A \\| {0} "h"'
 FAILING = "nvcc -c src/a,b:c.cu\n" + compile_log(
     record(NASTY, smem=9000), record("fine"), record("spills", spill=8)
 )
@@ -54,7 +54,7 @@ def test_markdown_keeps_names_as_text():
     ).stdout
     page = Rendered(markdown)
     assert markdown.startswith("### ptxstat: FAIL") and "shared memory 100 → 9,000" in markdown
-    assert page.code.count(NASTY) == 3
+    assert page.code.count(NASTY) == 3 and "| sm_86 |" in markdown
     assert "details" in page.tags and not page.tags & {"img", "a", "em"}
 
 

@@ -23,14 +23,17 @@ void check_launches(struct checker *checker, const struct subject *subject)
                    &(struct placement){subject->usage, subject->usage->arch, NO_LAUNCH});
 }
 
-/* The driver takes the newest machine code that the GPU runs, and else compiles the newest PTX. */
+/* The driver takes the newest machine code that the GPU runs, and else compiles the newest PTX.
+ * 0 for a build that it cannot use. */
 static int preference(const struct arch *gpu, const struct kernel *kernel)
 {
     struct target target = target_parse(kernel->usage->target);
     if (kernel->is_function || target.number == 0 || target.number > gpu->number)
         return 0;
-    return (gpu_loads(gpu, target) ? 100000 : 0) + 4 * target.number +
-           (target.suffix == 'a' ? 2 : target.suffix == 'f');
+    enum { PER_SUFFIX = 1, PER_NUMBER = 4, FOR_MACHINE_CODE = 1 << 16 };
+    int suffix = target.suffix == 'a' ? 2 : target.suffix == 'f';
+    return gpu_loads(gpu, target) * FOR_MACHINE_CODE + target.number * PER_NUMBER +
+           suffix * PER_SUFFIX;
 }
 
 /* Static kernels of different files share a name, but each file has its own builds. */

@@ -7,9 +7,14 @@
 
 typedef bool element_reader(struct baseline *baseline, const cJSON *element, struct error *error);
 
+/* cJSON's own look-up calls strcmp on every key, which took a sixth of a large baseline's time. */
 static const cJSON *member(const cJSON *object, const char *key)
 {
-    return cJSON_GetObjectItemCaseSensitive(object, key);
+    const cJSON *item = cJSON_IsObject(object) ? object->child : NULL;
+    while (item && (item->string[0] != key[0] || item->string[1] != key[1] ||
+                    strcmp(item->string, key) != 0))
+        item = item->next;
+    return item;
 }
 
 static bool read_figure(const cJSON *item, int32_t *figure, struct error *error)

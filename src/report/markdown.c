@@ -13,9 +13,15 @@ struct page {
     struct buffer markdown, text;
 };
 
+/* An underscore within a word is no emphasis, so sm_86 stays readable in the source. */
 static void add_text(struct page *page, const char *text)
 {
-    append_escaped(&page->markdown, text, "<>&|*_`[]\\~$", ESCAPE_ENTITY);
+    for (const char *at = text; *at; at++) {
+        bool is_within_word = at > text && at[-1] != '_' && at[1] != '_' && is_word_char(at[-1]) &&
+                              is_word_char(at[1]);
+        append_escaped(&page->markdown, (char[]){*at, '\0'},
+                       is_within_word ? "<>&|*`[]\\~$" : "<>&|*_`[]\\~$", ESCAPE_ENTITY);
+    }
 }
 
 /* Inside <code> GitHub makes no mention, link or emoji of text from a log. */
