@@ -1,6 +1,7 @@
 # shellcheck shell=bash
 # Sourced by the other scripts.
 
+# shellcheck disable=SC2034 # the scripts that source this use it
 BUILD_PACKAGES=(gcc make cmake libc6-dev libpcre2-dev libcjson-dev libiberty-dev)
 
 # Installs those of the Debian packages that are missing, and says so. Elsewhere it only names them.
