@@ -1,6 +1,6 @@
 /* Values lie in an arena, under an open-addressed table. It is not libiberty's hashtab: that keeps
  * no hashes in its slots, so every probe and every resize reads the values, and a large run spent
- * a quarter of its time on that and on iterative_hash. */
+ * a sixth of its time on that and on iterative_hash. */
 #include "ptxstat/pool.h"
 
 #include "ptxstat/memory.h"
