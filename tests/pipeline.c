@@ -3,6 +3,7 @@
 #include "base/error.h"
 #include "base/memory.h"
 #include "base/slice.h"
+#include "base/threads.h"
 #include "baseline/baseline.h"
 #include "baseline/comparison.h"
 #include "baseline/stored_report.h"
@@ -58,7 +59,7 @@ static bool build(struct program *program, struct source source)
         return false;
     }
     reconcile_inputs(batch, NULL);
-    program_build(program, batch, &(struct assumptions){0});
+    program_build(program, batch, &(struct assumptions){0}, &(struct threads){0});
     return true;
 }
 

@@ -28,6 +28,11 @@ void chains_drop_first(struct chains *chains, size_t key)
     chains->ends.items[key].first = first->next;
 }
 
+void chains_clear(struct chains *chains)
+{
+    chains->ends.count = chains->links.count = 0;
+}
+
 void chains_release(struct chains *chains)
 {
     free(chains->ends.items);
@@ -37,6 +42,12 @@ void chains_release(struct chains *chains)
 static const struct chain_link *link_numbered(const struct chains *chains, uint32_t number)
 {
     return number > 0 ? &chains->links.items[number - 1] : NULL;
+}
+
+void chains_prefetch(const struct chains *chains, size_t key)
+{
+    if (key < chains->ends.count)
+        __builtin_prefetch(&chains->ends.items[key]);
 }
 
 const struct chain_link *chain_first(const struct chains *chains, size_t key)

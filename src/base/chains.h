@@ -26,8 +26,12 @@ struct chains {
 void chains_add(struct chains *chains, size_t key, size_t value);
 /* Forgets the first of a key's values, which must have one. */
 void chains_drop_first(struct chains *chains, size_t key);
+/* Forgets all, and keeps the memory. */
+void chains_clear(struct chains *chains);
 void chains_release(struct chains *chains);
 
+/* Asks the processor for what chain_first() will read. */
+void chains_prefetch(const struct chains *chains, size_t key);
 /* Both are NULL at the end of the chain, and valid until a value is added. */
 const struct chain_link *chain_first(const struct chains *chains, size_t key);
 const struct chain_link *chain_next(const struct chains *chains, const struct chain_link *link);

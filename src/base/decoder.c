@@ -7,6 +7,7 @@
 #include "base/memory.h"
 #include "base/slice.h"
 
+#include <assert.h>
 #include <errno.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -119,14 +120,36 @@ static bool pass_held(struct decoder *decoder, struct error *error)
     return passed;
 }
 
+static bool pass_held_if_enough(struct decoder *decoder, struct error *error)
+{
+    return (!decoder->started && decoder->held.length < LONGEST_SIGNATURE) ||
+           pass_held(decoder, error);
+}
+
+static bool passes_through(const struct decoder *decoder)
+{
+    return decoder->started && !decoder->converts;
+}
+
 bool decoder_feed(void *context, struct slice piece, struct error *error)
 {
     struct decoder *decoder = context;
-    if (decoder->started && !decoder->converts)
+    if (passes_through(decoder))
         return decoder->sink(decoder->context, piece, error);
     buffer_append(&decoder->held, piece);
-    return (!decoder->started && decoder->held.length < LONGEST_SIGNATURE) ||
-           pass_held(decoder, error);
+    return pass_held_if_enough(decoder, error);
+}
+
+ssize_t decoder_read(struct decoder *decoder, read_function *read, void *source, size_t room,
+                     struct error *error)
+{
+    assert(decoder->sink == append_to_buffer);
+    bool is_plain_text = passes_through(decoder);
+    struct buffer *into = is_plain_text ? decoder->context : &decoder->held;
+    buffer_reserve(into, room);
+    ssize_t length = read(source, into->text + into->length, room, error);
+    buffer_truncate(into, into->length + (size_t)MAX(length, 0));
+    return length <= 0 || is_plain_text || pass_held_if_enough(decoder, error) ? length : -1;
 }
 
 bool decoder_finish(struct decoder *decoder, struct error *error)

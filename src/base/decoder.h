@@ -26,6 +26,10 @@ struct decoder {
 };
 
 sink_function decoder_feed;
+/* Reads up to that many bytes and feeds them, where the sink is append_to_buffer(). UTF-8 is read
+ * straight into that buffer. The result is that of `read`, or -1 if the bytes are no text. */
+ssize_t decoder_read(struct decoder *decoder, read_function *read, void *source, size_t room,
+                     struct error *error);
 bool decoder_finish(struct decoder *decoder, struct error *error);
 void decoder_release(struct decoder *decoder);
 

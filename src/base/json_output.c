@@ -8,7 +8,7 @@
 
 static bool needs_escape(char c)
 {
-    return (uint8_t)c < ' ' || c == '"' || c == '\\';
+    return ((uint8_t)c < ' ') | (c == '"') | (c == '\\');
 }
 
 static void append_escaped_character(struct buffer *text, char c)
@@ -23,9 +23,7 @@ static void append_escaped_character(struct buffer *text, char c)
 
 void append_json_string(struct buffer *text, struct slice string)
 {
-    uint8_t any_escape = 0; /* no early exit, so that the loop is vectorised */
-    for (size_t i = 0; i < string.length; i++)
-        any_escape |= needs_escape(string.text[i]);
+    bool any_escape = any_byte_is(needs_escape, string);
     buffer_add_char(text, '"');
     if (!any_escape)
         buffer_append(text, string);

@@ -21,17 +21,22 @@ struct json_output {
 /* With its quotes, and no key or comma before it. */
 void append_json_string(struct buffer *text, struct slice string);
 
-/* Starts a member, or with no key an element of an array. A key needs no escapes. */
+/* Starts a member, or with no key an element of an array. A key needs no escapes. The text is
+ * terminated again by the value that must follow. */
 ALWAYS_INLINE void out_key(struct json_output *json, const char *key)
 {
-    if (json->needs_comma)
-        buffer_add_char(json->text, ',');
-    json->needs_comma = true;
+    size_t length = key ? strlen(key) : 0;
+    buffer_reserve(json->text, length + strlen(",\"\":"));
+    char *start = json->text->text, *at = start + json->text->length;
+    *at = ',';
+    at += json->needs_comma;
     if (key) {
-        buffer_add_char(json->text, '"');
-        buffer_add(json->text, key);
-        buffer_add(json->text, "\":");
+        *at++ = '"';
+        at = mempcpy(at, key, length);
+        at = mempcpy(at, "\":", strlen("\":"));
     }
+    json->text->length = (size_t)(at - start);
+    json->needs_comma = true;
 }
 
 ALWAYS_INLINE void out_open(struct json_output *json, const char *key, char bracket)

@@ -6,6 +6,16 @@
 #include <math.h>
 #include <stdlib.h>
 
+void json_index_object(struct json_index *index, const struct json_value *object)
+{
+    *index = (struct json_index){.object = object};
+    FOR_EACH_JSON (member, object, JSON_OBJECT) {
+        uint32_t *start = &index->starts[json_key_hash(member->key, member->key_length)];
+        if (*start == 0)
+            *start = (uint32_t)(member - object);
+    }
+}
+
 size_t json_count(const struct json_value *array)
 {
     size_t count = 0;

@@ -40,15 +40,48 @@ ALWAYS_INLINE bool json_is(const struct json_value *value, enum json_kind kind)
                                  *item = json_is(item##_parent, kind) ? item##_parent + 1 : NULL;  \
          item && item < item##_parent + item##_parent->span; item += item->span)
 
-/* The first with that key. It is inline, so that a literal is compared without a call. */
-ALWAYS_INLINE const struct json_value *json_member(const struct json_value *object, const char *key)
+/* These are inline, so that a literal key is compared without a call. */
+
+ALWAYS_INLINE const struct json_value *json_member_from(const struct json_value *object,
+                                                        size_t start, const char *key)
 {
     size_t length = strlen(key);
-    FOR_EACH_JSON (member, object, JSON_OBJECT)
+    for (const struct json_value *member = object + start; member < object + object->span;
+         member += member->span)
         if (member->key_length == length && *member->key == *key &&
             memcmp(member->key, key, length) == 0)
             return member;
     return NULL;
+}
+
+/* The first with that key. */
+ALWAYS_INLINE const struct json_value *json_member(const struct json_value *object, const char *key)
+{
+    return json_is(object, JSON_OBJECT) ? json_member_from(object, 1, key) : NULL;
+}
+
+enum { JSON_INDEX_SIZE = 64 };
+
+/* For an object in which many keys are looked up. */
+struct json_index {
+    const struct json_value *object;
+    uint32_t starts[JSON_INDEX_SIZE]; /* of the first member whose key has this hash, or 0 */
+};
+
+ALWAYS_INLINE size_t json_key_hash(const char *key, size_t length)
+{
+    return length > 0
+               ? (7 * length + 3 * (size_t)key[0] + (size_t)key[length - 1]) % JSON_INDEX_SIZE
+               : 0;
+}
+
+void json_index_object(struct json_index *index, const struct json_value *object);
+
+/* As json_member(). */
+ALWAYS_INLINE const struct json_value *json_find(const struct json_index *index, const char *key)
+{
+    uint32_t start = index->starts[json_key_hash(key, strlen(key))];
+    return start > 0 ? json_member_from(index->object, start, key) : NULL;
 }
 
 /* 0 unless it is an array. */

@@ -30,6 +30,14 @@ const struct atom *labels_first(const struct labels *set)
     return set ? set->items[0] : NULL;
 }
 
+int labels_order(const struct labels *one, const struct labels *other)
+{
+    int order = ORDER(labels_count(one), labels_count(other));
+    for (size_t i = 0; order == 0 && i < labels_count(one); i++)
+        order = by_text(&one->items[i], &other->items[i]);
+    return order;
+}
+
 bool labels_contain(const struct labels *set, const struct atom *label)
 {
     return set && bsearch(&label, set->items, set->count, sizeof *set->items, by_text);

@@ -29,6 +29,7 @@ static inline size_t labels_count(const struct labels *set)
 
 /* NULL for the empty set. */
 const struct atom *labels_first(const struct labels *set);
+int labels_order(const struct labels *one, const struct labels *other);
 /* Compares text, so the label may be of another pool. */
 bool labels_contain(const struct labels *set, const struct atom *label);
 

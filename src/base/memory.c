@@ -15,24 +15,25 @@ void *allocated(void *memory)
     return memory;
 }
 
-/* Faulting a million records in, 4 KB at a time, would be a tenth of the run. */
-static void *with_huge_pages(void *memory, size_t size)
-{
-    enum { WORTH_IT = 4 << 20 };
-    if (size >= WORTH_IT) {
-        size_t into_page = (uintptr_t)memory % (size_t)getpagesize();
-        madvise((char *)memory - into_page, size + into_page, MADV_HUGEPAGE);
-    }
-    return memory;
-}
-
 void *allocate(size_t count, size_t size)
 {
-    return with_huge_pages(allocated(calloc(MAX(count, 1), size)), count * size);
+    return allocated(calloc(MAX(count, 1), size));
 }
 
 void *grow(void *items, size_t needed, size_t *capacity, size_t size)
 {
     *capacity = MAX(needed, *capacity + *capacity / 2 + 8);
-    return with_huge_pages(allocated(reallocarray(items, *capacity, size)), *capacity * size);
+    return allocated(reallocarray(items, *capacity, size));
+}
+
+/* Huge pages are not asked for: a virtual machine's host takes idle ones back, and they then cost
+ * three times as much as small ones. */
+void *prefaulted(void *memory, size_t size)
+{
+    enum { WORTH_A_CALL = 64 << 10, POPULATE_WRITE = 23 }; /* Older headers lack its name. */
+    if (size >= WORTH_A_CALL) {
+        size_t into_page = (uintptr_t)memory % (size_t)getpagesize();
+        madvise((char *)memory - into_page, size + into_page, POPULATE_WRITE);
+    }
+    return memory;
 }

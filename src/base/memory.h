@@ -20,6 +20,10 @@ __attribute__((returns_nonnull)) void *allocate(size_t count, size_t size);
 __attribute__((returns_nonnull)) void *grow(void *items, size_t needed, size_t *capacity,
                                             size_t size);
 
+/* For fresh memory that is about to be filled: one call maps it faster than a fault for each page.
+ * It changes no byte, and returns its argument. */
+void *prefaulted(void *memory, size_t size);
+
 /* Stands where an index into an array is missing. */
 #define NO_INDEX UINT32_MAX
 

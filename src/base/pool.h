@@ -25,6 +25,8 @@ struct atom {
 
 struct pool *pool_create(void);
 void pool_destroy(struct pool *pool);
+/* Makes it as new. That takes no longer than filling it did. */
+void pool_clear(struct pool *pool);
 
 const struct atom *pool_atom(struct pool *pool, const void *bytes, size_t size);
 /* The same for text from outside, which is made printable first. */
@@ -38,17 +40,18 @@ bool pool_add(struct pool *pool, const void *bytes, size_t size);
 /* NULL if the pool has no such value. */
 const struct atom *pool_find(const struct pool *pool, struct slice value);
 
-/* Asks the processor for the part of the table that a search for the value will read. */
-void pool_prefetch(const struct pool *pool, struct slice value);
-/* Where millions of values differ, nearly every search would miss the processor's cache. Once the
- * table is that large, this empties it. The atoms stay valid, but equal ones may then be made. */
-void pool_forget_if_large(struct pool *pool);
+/* A search in a large pool waits for memory. Where the texts are known ahead, another thread can
+ * find their hash_bytes(), and the processor can be asked early for that part of the table. */
+void pool_prefetch(const struct pool *pool, uint32_t hash);
+const struct atom *pool_hashed_text(struct pool *pool, struct slice text, uint32_t hash);
 
 size_t pool_count(const struct pool *pool);
 const struct atom *pool_at(const struct pool *pool, size_t id);
 
 /* NULL for no atom. */
 const char *atom_text(const struct atom *atom);
+/* False for no atom. */
+bool atom_equals(const struct atom *atom, struct slice text);
 /* Empty for no atom. */
 struct slice atom_slice(const struct atom *atom);
 

@@ -40,12 +40,14 @@ static size_t printable_length(struct slice text)
     return 0;
 }
 
+static bool is_not_printable_ascii(char c)
+{
+    return (uint8_t)(c - ' ') > '~' - ' ';
+}
+
 bool is_printable_ascii(struct slice text)
 {
-    uint8_t outside = 0; /* no early exit, so that the loop is vectorised */
-    for (size_t i = 0; i < text.length; i++)
-        outside |= (uint8_t)(text.text[i] - ' ') > '~' - ' ';
-    return !outside;
+    return !any_byte_is(is_not_printable_ascii, text);
 }
 
 void make_printable(char *text, size_t length)

@@ -1,8 +1,8 @@
 #include "base/rendering.h"
 
 #include "base/buffer.h"
-#include "base/error.h"
 #include "base/memory.h"
+#include "base/relay.h"
 #include "base/slice.h"
 #include "base/threads.h"
 
@@ -10,8 +10,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-/* Threads go through the list in rounds, so that a slow taker holds them back. */
-enum { PORTION_SIZE = 128, PORTIONS_PER_THREAD = 32, LARGEST_ROUND = 512 };
+enum { PORTION_SIZE = 256 };
 
 struct portion {
     size_t first, count;
@@ -20,18 +19,12 @@ struct portion {
     size_t ends[PORTION_SIZE]; /* of each item's text */
 };
 
-struct round {
+struct renderer {
     struct rendering rendering;
-    struct portion *portions;
-    size_t first, taken; /* in the whole list */
+    struct portion *portions[MAX_RUNNERS]; /* NULL until it is needed */
+    size_t taken;                          /* items */
     atomic_bool has_ended;
 };
-
-bool write_item(void *target, size_t index, struct slice text)
-{
-    (void)index;
-    return fwrite(text.text, 1, text.length, target) == text.length;
-}
 
 bool next_item(struct portion *portion, size_t *index)
 {
@@ -43,55 +36,64 @@ bool next_item(struct portion *portion, size_t *index)
     return true;
 }
 
-static bool render_portion(void *context, size_t index, struct error *error)
+static bool start_portion(void *context, struct turn turn)
 {
-    (void)error;
-    struct round *round = context;
-    struct portion *portion = &round->portions[index];
-    portion->first = round->first + index * PORTION_SIZE;
-    portion->count = MIN(round->rendering.count - portion->first, PORTION_SIZE);
-    portion->begun = portion->ended = 0;
-    buffer_truncate(&portion->text, 0);
-    if (!round->has_ended)
-        round->rendering.render(round->rendering.source, portion, &portion->text);
-    return true;
+    struct renderer *renderer = context;
+    struct portion **portion = &renderer->portions[turn.runner];
+    if (!*portion)
+        *portion = allocate(1, sizeof **portion);
+    (*portion)->first = turn.first;
+    (*portion)->count = turn.end - turn.first;
+    (*portion)->begun = (*portion)->ended = 0;
+    buffer_truncate(&(*portion)->text, 0);
+    return !renderer->has_ended;
 }
 
-static void take_portion(void *context, size_t index)
+static void render_portion(void *context, struct turn turn)
 {
-    struct round *round = context;
-    const struct portion *portion = &round->portions[index];
-    for (size_t i = 0, start = 0; i < portion->ended && !round->has_ended;
-         start = portion->ends[i++]) {
-        struct slice text = {portion->text.text + start, portion->ends[i] - start};
-        if (!round->rendering.take(round->rendering.target, round->taken, text))
-            break;
-        round->taken++;
+    const struct renderer *renderer = context;
+    struct portion *portion = renderer->portions[turn.runner];
+    renderer->rendering.render(renderer->rendering.source, portion, &portion->text);
+}
+
+/* Returns how many items were taken. */
+static size_t take_items(const struct rendering *rendering, const struct portion *portion)
+{
+    if (!rendering->take) {
+        size_t length = portion->ended > 0 ? portion->ends[portion->ended - 1] : 0;
+        return fwrite(portion->text.text, 1, length, rendering->target) == length ? portion->ended
+                                                                                  : 0;
     }
-    if (round->taken < portion->first + portion->count)
-        round->has_ended = true;
+    size_t taken = 0;
+    for (size_t start = 0; taken < portion->ended; start = portion->ends[taken++]) {
+        struct slice text = {portion->text.text + start, portion->ends[taken] - start};
+        if (!rendering->take(rendering->target, portion->first + taken, text))
+            break;
+    }
+    return taken;
 }
 
-static size_t portions_for(size_t items)
+static void take_portion(void *context, struct turn turn)
 {
-    return (items + PORTION_SIZE - 1) / PORTION_SIZE;
+    struct renderer *renderer = context;
+    const struct portion *portion = renderer->portions[turn.runner];
+    size_t taken = renderer->has_ended ? 0 : take_items(&renderer->rendering, portion);
+    renderer->taken += taken;
+    if (taken < portion->count)
+        renderer->has_ended = true;
 }
 
 size_t render_in_order(struct rendering rendering, size_t thread_count)
 {
     struct threads threads;
     threads_allow(&threads, thread_count);
-    size_t most = MIN(threads.count * PORTIONS_PER_THREAD, LARGEST_ROUND);
-    most = MIN(most, portions_for(rendering.count));
-    struct round round = {rendering, .portions = allocate(most, sizeof *round.portions)};
-    while (!round.has_ended && round.taken < rendering.count) {
-        struct error unused;
-        size_t count = MIN(most, portions_for(rendering.count - round.taken));
-        round.first = round.taken;
-        run_loop(&threads, (struct loop){count, &round, render_portion, take_portion}, &unused);
+    struct renderer renderer = {.rendering = rendering};
+    run_relay(&threads, (struct relay){rendering.count, PORTION_SIZE, &renderer, start_portion,
+                                       render_portion, take_portion});
+    for (size_t i = 0; i < MAX_RUNNERS; i++) {
+        if (renderer.portions[i])
+            free(renderer.portions[i]->text.text);
+        free(renderer.portions[i]);
     }
-    for (size_t i = 0; i < most; i++)
-        free(round.portions[i].text.text);
-    free(round.portions);
-    return round.taken;
+    return renderer.taken;
 }

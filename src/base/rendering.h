@@ -1,5 +1,6 @@
 /* Turns the items of a long list into text on several threads, and hands the texts over in order.
- * Only a few thousand are held at a time, and the number of threads never changes the outcome. */
+ * Each thread holds only a few hundred at a time, and the number of threads never changes the
+ * outcome. */
 #ifndef PTXSTAT_BASE_RENDERING_H
 #define PTXSTAT_BASE_RENDERING_H
 
@@ -21,12 +22,9 @@ struct rendering {
      * change nothing that they share. If it leaves early, no later item is taken. */
     void (*render)(const void *source, struct portion *portion, struct buffer *text);
     const void *source;
-    take_function *take;
+    take_function *take; /* if it is NULL, the target is a FILE that gets the texts */
     void *target;
 };
-
-/* Its target is a FILE. */
-take_function write_item;
 
 /* Ends the text of the previous item. False when the portion has no other. */
 bool next_item(struct portion *portion, size_t *index);

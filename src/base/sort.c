@@ -1,4 +1,6 @@
-/* A merge sort, whose two halves are turns of a loop. */
+/* A quicksort on eight bytes of each text at a time, which stand in its item. Mangled names share
+ * long starts and lie all over memory, so with strcmp() nearly every comparison missed the cache.
+ */
 #include "base/sort.h"
 
 #include "base/error.h"
@@ -8,58 +10,141 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { WORTH_A_THREAD = 4096 };
+enum { FEW = 8, WORTH_A_THREAD = 8192, MOST_SPLITS = 64, KEY_SIZE = sizeof(uint64_t) };
 
-struct halves {
-    struct sorting sortings[2];
+/* Items whose texts agree in their first `depth` bytes. The keys hold the next. */
+struct range {
+    struct sorted_text *items;
+    size_t count, depth;
+    int splits; /* that led to it; too many show that the pivots are unlucky */
     struct threads *threads;
 };
 
-static void merge(struct sorting whole, size_t first_count)
+static uint64_t key_at(const char *text)
 {
-    size_t size = whole.size;
-    char *into = whole.items, *copy = allocate(first_count, size);
-    memcpy(copy, into, first_count * size);
-    const char *first = copy, *second = into + first_count * size, *end = into + whole.count * size;
-    for (; into < second; into += size) {
-        const char **next = second < end && whole.compare(second, first) < 0 ? &second : &first;
-        memcpy(into, *next, size);
-        *next += size;
+    uint64_t key = 0;
+    for (size_t i = 0; i < KEY_SIZE; i++) {
+        key = key << 8 | (uint8_t)*text;
+        text += *text != '\0';
     }
-    free(copy);
+    return key;
 }
 
-static void sort_whole(struct sorting whole, struct threads *threads);
-
-static bool sort_half(void *context, size_t index, struct error *error)
+static void load_keys(struct range range)
 {
-    (void)error;
-    const struct halves *halves = context;
-    sort_whole(halves->sortings[index], halves->threads);
+    enum { AHEAD = 16 };
+    for (size_t i = 0; i < range.count; i++) {
+        __builtin_prefetch(range.items[MIN(i + AHEAD, range.count - 1)].text + range.depth);
+        range.items[i].key = key_at(range.items[i].text + range.depth);
+    }
+}
+
+static int by_text(const struct sorted_text *one, const struct sorted_text *other, size_t depth)
+{
+    return one->key != other->key ? ORDER(one->key, other->key)
+                                  : strcmp(one->text + depth, other->text + depth);
+}
+
+static int by_text_and_number(const void *a, const void *b, void *depth)
+{
+    const struct sorted_text *one = a, *other = b;
+    int order = by_text(one, other, *(const size_t *)depth);
+    return order != 0 ? order : ORDER(one->number, other->number);
+}
+
+static void sort_plainly(struct range range)
+{
+    if (range.count > 1)
+        qsort_r(range.items, range.count, sizeof *range.items, by_text_and_number, &range.depth);
+    for (size_t i = 0; i < range.count; i++)
+        range.items[i].is_repeat =
+            i > 0 && by_text(&range.items[i - 1], &range.items[i], range.depth) == 0;
+}
+
+static uint64_t pivot_of(struct range range)
+{
+    uint64_t first = range.items[range.count / 4].key, second = range.items[range.count / 2].key,
+             third = range.items[range.count / 4 * 3].key;
+    return MAX(MIN(first, second), MIN(MAX(first, second), third));
+}
+
+/* Moves the items whose keys are at most the bound into a range of their own. It has no branch on
+ * a key, as that would be guessed wrong half the time. */
+static struct range take_front(struct range *range, uint64_t bound)
+{
+    struct sorted_text *items = range->items;
+    size_t taken = 0;
+    for (size_t i = 0; i < range->count; i++) {
+        struct sorted_text item = items[i];
+        items[i] = items[taken];
+        items[taken] = item;
+        taken += item.key <= bound;
+    }
+    struct range front = *range;
+    front.count = taken;
+    range->items += taken;
+    range->count -= taken;
+    return front;
+}
+
+static bool has_one_key(struct range range)
+{
+    for (size_t i = 1; i < range.count; i++)
+        if (range.items[i].key != range.items[0].key)
+            return false;
     return true;
 }
 
-static void sort_whole(struct sorting whole, struct threads *threads)
+/* Passes over what all the texts share. False if that is all of them. */
+static bool find_difference(struct range *range)
 {
-    if (whole.count < 2 * (size_t)WORTH_A_THREAD) {
-        qsort(whole.items, whole.count, whole.size, whole.compare);
-        return;
+    while (has_one_key(*range)) {
+        if ((range->items->key & UINT8_MAX) == 0)
+            return false;
+        range->depth += KEY_SIZE;
+        load_keys(*range);
     }
-    size_t half = whole.count / 2;
-    struct halves halves = {{whole, whole}, threads};
-    halves.sortings[0].count = half;
-    halves.sortings[1].count -= half;
-    halves.sortings[1].items = (char *)whole.items + half * whole.size;
-    struct error unused;
-    run_loop(threads, (struct loop){.count = 2, .context = &halves, .work = sort_half}, &unused);
-    merge(whole, half);
+    return true;
 }
 
-void sort_on_threads(struct sorting sorting, size_t thread_count)
+static void sort_range(struct range range);
+
+static bool sort_part(void *context, size_t index, struct error *error)
 {
-    if (sorting.count < 2)
+    (void)error;
+    sort_range(((const struct range *)context)[index]);
+    return true;
+}
+
+// NOLINTNEXTLINE(misc-no-recursion): bounded by MOST_SPLITS
+static void sort_range(struct range range)
+{
+    if (range.count <= FEW || range.splits++ == MOST_SPLITS || !find_difference(&range)) {
+        sort_plainly(range);
         return;
+    }
+    uint64_t pivot = pivot_of(range);
+    struct range parts[] = {range, range};
+    parts[0] = take_front(&parts[1], pivot);
+    if (parts[1].count == 0) { /* The pivot is the largest key, so it gets a part of its own. */
+        parts[1] = parts[0];
+        parts[0] = take_front(&parts[1], pivot - 1);
+    }
+    struct error unused;
+    if (range.count >= WORTH_A_THREAD) {
+        run_loop(range.threads, (struct loop){.count = 2, .context = parts, .work = sort_part},
+                 &unused);
+    } else {
+        sort_range(parts[0]);
+        sort_range(parts[1]);
+    }
+}
+
+void sort_texts(struct sorted_text *items, size_t count, size_t thread_count)
+{
     struct threads threads;
     threads_allow(&threads, thread_count);
-    sort_whole(sorting, &threads);
+    struct range all = {items, count, .threads = &threads};
+    load_keys(all);
+    sort_range(all);
 }

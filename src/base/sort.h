@@ -1,21 +1,19 @@
-/* Sorts a long array on several threads. */
+/* Sorts many texts on several threads. */
 #ifndef PTXSTAT_BASE_SORT_H
 #define PTXSTAT_BASE_SORT_H
 
+#include <stdbool.h>
 #include <stddef.h>
+#include <stdint.h>
 
-struct sorting {
-    void *items;
-    size_t count, size;
-    int (*compare)(const void *, const void *);
+struct sorted_text {
+    const char *text;
+    uint32_t number; /* the caller's; it orders equal texts */
+    bool is_repeat;  /* the sort sets it where the text equals the one before */
+    uint64_t key;    /* for the sort alone */
 };
 
-/* Like qsort(). `thread_count` is 0 for one on each core, and never changes the order. */
-void sort_on_threads(struct sorting sorting, size_t thread_count);
-
-#define SORT_ON_THREADS(array, compare, thread_count)                                              \
-    sort_on_threads(                                                                               \
-        (struct sorting){(array).items, (array).count, sizeof *(array).items, compare},            \
-        thread_count)
+/* As strcmp() orders them. `thread_count` is 0 for one on each core. */
+void sort_texts(struct sorted_text *items, size_t count, size_t thread_count);
 
 #endif

@@ -42,13 +42,22 @@ static bool borrow_thread(struct threads *threads)
     return false;
 }
 
+bool threads_start(struct threads *threads, pthread_t *thread, void *(*run)(void *), void *context)
+{
+    return borrow_thread(threads) && pthread_create(thread, NULL, run, context) == 0;
+}
+
+void threads_give_back(struct threads *threads)
+{
+    atomic_fetch_add(&threads->spare, 1);
+}
+
 static void *help(void *context);
 
-/* If the system refuses a thread, the loop goes on without it. */
 static void recruit_helper(struct running_loop *run)
 {
     pthread_t helper;
-    if (borrow_thread(run->threads) && pthread_create(&helper, NULL, help, run) == 0)
+    if (threads_start(run->threads, &helper, help, run))
         APPEND(run->helpers, helper);
 }
 
@@ -91,7 +100,7 @@ static void *help(void *context)
 {
     struct running_loop *run = context;
     take_turns(run);
-    atomic_fetch_add(&run->threads->spare, 1);
+    threads_give_back(run->threads);
     return NULL;
 }
 
@@ -101,7 +110,7 @@ static void wait_for_helpers(struct running_loop *run)
 {
     if (run->helpers.count == 0)
         return;
-    atomic_fetch_add(&run->threads->spare, 1);
+    threads_give_back(run->threads);
     FOR_EACH (pthread_t, helper, run->helpers)
         pthread_join(*helper, NULL);
     atomic_fetch_sub(&run->threads->spare, 1);

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stddef.h>
@@ -18,6 +19,11 @@ struct threads {
 
 /* The caller's thread counts as one, and 0 means one for each core. */
 void threads_allow(struct threads *threads, size_t count);
+
+/* Starts a thread if one is spare and the system allows it. It must end with threads_give_back().
+ */
+bool threads_start(struct threads *threads, pthread_t *thread, void *(*run)(void *), void *context);
+void threads_give_back(struct threads *threads);
 
 struct loop {
     size_t count;

@@ -5,35 +5,79 @@
 #include "base/figure.h"
 #include "base/memory.h"
 
+#include <endian.h>
 #include <stdio.h>
 #include <string.h>
 
 enum { LONGEST_NUMBER = sizeof "-9,223,372,036,854,775,808" };
 
+static uint64_t magnitude_of(int64_t number)
+{
+    return number < 0 ? -(uint64_t)number : (uint64_t)number;
+}
+
+/* Figures are mostly small, and those are counted with no branch. */
+ALWAYS_INLINE size_t length_of(int64_t number, bool with_commas)
+{
+    uint64_t rest = magnitude_of(number);
+    size_t digits = 1U + (rest >= 10) + (rest >= 100) + (rest >= 1000) + (rest >= 10000);
+    for (uint64_t power = 100000; power <= rest; power *= 10)
+        digits++;
+    return (number < 0) + digits + (with_commas ? (digits - 1) / 3 : 0);
+}
+
 /* Returns the length. Not printf: its grouping needs a locale, and a large report writes millions
  * of numbers. */
 ALWAYS_INLINE size_t write_digits(char *text, int64_t number, bool with_commas)
 {
-    uint64_t rest = number < 0 ? -(uint64_t)number : (uint64_t)number;
-    size_t digits = 1;
-    for (uint64_t power = 10; power <= rest; power *= 10)
-        digits++;
-    size_t length = (number < 0) + digits + (with_commas ? (digits - 1) / 3 : 0);
-    char *at = text + length;
-    *at = '\0';
+    size_t length = length_of(number, with_commas);
+    uint64_t rest = magnitude_of(number);
     *text = '-';
-    for (size_t i = 0; i < digits; i++, rest /= 10) {
-        if (with_commas && i > 0 && i % 3 == 0)
-            *--at = ',';
-        *--at = (char)('0' + rest % 10);
+    text[length] = '\0';
+    for (size_t from_end = 1; from_end + (number < 0) <= length; from_end++) {
+        bool is_comma = with_commas && from_end % 4 == 0;
+        text[length - from_end] = (char)(is_comma ? ',' : '0' + rest % 10);
+        rest = is_comma ? rest : rest / 10;
     }
     return length;
 }
 
+size_t grouped_length(int64_t number)
+{
+    return length_of(number, true);
+}
+
+void append_grouped(struct buffer *text, int64_t number)
+{
+    buffer_reserve(text, LONGEST_NUMBER);
+    text->length += write_digits(text->text + text->length, number, true);
+}
+
+/* The eight digits of a number below 100,000,000, one in each byte, with the first in the lowest.
+ * Each step halves all the groups at once, and divides them by multiplying. */
+static uint64_t eight_digits(uint64_t number)
+{
+    uint64_t fours = number / 10000 | number % 10000 << 32;
+    uint64_t hundreds = fours * 10486 >> 20 & 0x7f0000007fU;
+    uint64_t twos = hundreds | (fours - 100 * hundreds) << 16;
+    uint64_t tens = twos * 103 >> 10 & 0xf000f000f000fU;
+    return tens | (twos - 10 * tens) << 8;
+}
+
+/* A figure's count of digits cannot be guessed, so the usual path has no branch on it. */
 void append_decimal(struct buffer *text, int64_t number)
 {
     buffer_reserve(text, LONGEST_NUMBER);
-    text->length += write_digits(text->text + text->length, number, false);
+    char *end = text->text + text->length;
+    if (number < 0 || number >= 10000000) {
+        text->length += write_digits(end, number, false);
+        return;
+    }
+    uint64_t digits = eight_digits((uint64_t)number);
+    unsigned zeros = (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8;
+    uint64_t terminated = htole64((digits | 0x3030303030303030U) >> 8 * zeros);
+    text->length += sizeof digits - zeros;
+    memcpy(end, &terminated, sizeof terminated);
 }
 
 struct number_text decimal(int64_t number)

@@ -17,6 +17,8 @@ struct number_text decimal(int64_t number);
 void append_decimal(struct buffer *text, int64_t number);
 /* "49,152" */
 struct number_text grouped(int64_t number);
+void append_grouped(struct buffer *text, int64_t number);
+size_t grouped_length(int64_t number);
 /* "49,152", or "unknown" */
 struct number_text figure_text(int64_t number);
 /* "1 kernel", "1,024 kernels" */

@@ -129,11 +129,25 @@ static bool is_stricter(const struct entry *one, const struct entry *other)
     return spill != UNKNOWN && (other_spill == UNKNOWN || spill < other_spill);
 }
 
+/* The baseline has its entries in another order, so each would wait for memory. */
+static void prefetch_pairs(const struct comparer *comparer, const struct pair *pair)
+{
+    enum { STEP = 8 };
+    const struct baseline *baseline = comparer->comparison->baseline;
+    if (&LAST(comparer->pairs) - pair < 2 * STEP)
+        return;
+    __builtin_prefetch(&baseline->program.entries.items[pair[2 * STEP].before]);
+    if (baseline->is_report)
+        __builtin_prefetch(&baseline->stored.items[pair[2 * STEP].before]);
+    prefetch_usage(&baseline->program.entries.items[pair[STEP].before]);
+}
+
 /* Where one entry stands for several of the baseline, it is held to the one that spilled least. */
 static void choose_partners(struct comparer *comparer)
 {
     struct comparison *comparison = comparer->comparison;
     FOR_EACH (const struct pair, pair, comparer->pairs) {
+        prefetch_pairs(comparer, pair);
         struct partner *partner = &comparison->partners[pair->after];
         struct version before = version_before(comparer, pair);
         if (!partner->before.entry || is_stricter(before.entry, partner->before.entry))
@@ -186,6 +200,7 @@ static bool is_worth_listing(const struct entry *entry, const struct kinds *othe
 static void list_changed(struct comparer *comparer)
 {
     FOR_EACH (const struct pair, pair, comparer->pairs) {
+        prefetch_pairs(comparer, pair);
         struct change change = {CHANGE_CHANGED, pair->after, version_before(comparer, pair),
                                 version_after(comparer, pair->after), pair->guess};
         struct differences differences;

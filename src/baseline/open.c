@@ -68,7 +68,7 @@ bool baseline_open(struct baseline *baseline, const char *path, const struct loa
                               : load_file(baseline, batch, path, options, error);
     if (ok && !baseline->is_report) {
         reconcile_inputs(batch, options->folder);
-        program_build(&baseline->program, batch, assumptions);
+        program_build(&baseline->program, batch, assumptions, options->threads);
         ok = has_kernels(&baseline->program, path, error);
         baseline->is_of_failed_build = has_failed(&baseline->program);
     } else {

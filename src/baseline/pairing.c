@@ -1,5 +1,5 @@
-/* It works in passes, from the surest likeness to the loosest. Each pass files the baseline's
- * entries by name, target and source, and looks the new ones up. */
+/* It works in passes, from the surest likeness to the loosest. A pass takes one name at a time.
+ * It files the baseline's entries of that name by target and source, and looks the new ones up. */
 #include "baseline/pairing.h"
 
 #include "base/chains.h"
@@ -10,6 +10,7 @@
 #include "base/slice.h"
 #include "baseline/baseline.h"
 #include "baseline/likeness.h"
+#include "baseline/name_numbers.h"
 #include "baseline/path_tree.h"
 #include "baseline/sources.h"
 #include "gpu/target.h"
@@ -53,7 +54,7 @@ static const struct pass {
 BEGIN_UNPADDED
 
 struct key {
-    uint32_t name, source;
+    uint32_t source;
     int32_t target;
     uint16_t is_function, is_compiled_function; /* a log and a file count its spills differently */
     int32_t registers, smem, stack, spill;      /* 0 unless the pass asks for the same figures */
@@ -64,8 +65,10 @@ END_UNPADDED
 struct side {
     const struct plan *plan;
     const struct entry_list *entries;
-    uint32_t *name_key; /* by entry: the id of its normalised name */
-    uint32_t *pairings; /* by entry */
+    uint32_t *same_name, *loose_name; /* by entry: the numbers of its name's forms */
+    struct entry_choice open;         /* the entries that take part in the pass at hand */
+    struct chains by_name;            /* those, by the number of their name */
+    uint32_t *pairings;               /* by entry */
     const struct node_cache *nodes;
     bool has_unproven_source;
 };
@@ -73,14 +76,13 @@ struct side {
 struct pairer {
     struct side before, after;
     struct pairs *pairs;
-    struct pool *names; /* in the forms that are compared, unless the baseline has them so */
-    struct name_forms forms;
+    struct name_numbers names;
     const struct baseline *baseline;
     const struct sources *sources;
     size_t comparisons;
 
-    /* The index of the pass at hand. */
     const struct pass *pass;
+    /* The index of the name at hand. */
     struct pool *keys;
     struct chains filed; /* by a key's id: entries of the baseline */
     ARRAY(uint32_t) nodes;
@@ -92,20 +94,6 @@ struct candidate {
     size_t rivals; /* how many were seen that no source tells from it */
 };
 
-/* Most forms are a name of the baseline as it stands, and that has a number already. */
-static uint32_t name_key(struct pairer *pairer, const struct entry *entry, enum likeness likeness)
-{
-    struct slice form = comparable_name(&pairer->forms, entry, likeness);
-    const struct pool *known = pairer->baseline->program.pools.names;
-    const struct atom *own = entry->name;
-    bool is_own = own->id < pool_count(known) && pool_at(known, own->id) == own &&
-                  slice_equals(form, own->text);
-    const struct atom *name = is_own ? own : pool_find(known, form);
-    return name
-               ? name->id
-               : (uint32_t)pool_count(known) + pool_atom(pairer->names, form.text, form.length)->id;
-}
-
 static void start_side(struct pairer *pairer, struct side *side, const struct plan *plan,
                        const struct node_cache *nodes)
 {
@@ -113,20 +101,24 @@ static void start_side(struct pairer *pairer, struct side *side, const struct pl
     *side = (struct side){.plan = plan,
                           .nodes = nodes,
                           .entries = entries,
-                          .name_key = allocate(entries->count, sizeof(uint32_t)),
+                          .same_name = allocate(entries->count, sizeof(uint32_t)),
+                          .loose_name = allocate(entries->count, sizeof(uint32_t)),
+                          .open.entries = entries->items,
                           .pairings = allocate(entries->count, sizeof(uint32_t))};
-    for (size_t i = 0; i < entries->count; i++) {
-        const struct entry *entry = &entries->items[i];
-        side->name_key[i] = i > 0 && entry->name == entry[-1].name
-                                ? side->name_key[i - 1]
-                                : name_key(pairer, entry, SAME_NAME);
-        side->has_unproven_source |= !entry->sources;
+    for (uint32_t i = 0; i < entries->count; i++) {
+        side->has_unproven_source |= !entries->items[i].sources;
+        if (plan_selects(plan, &entries->items[i]))
+            APPEND(side->open, i);
     }
+    number_names(side->same_name, &pairer->names, &side->open, SAME_NAME);
 }
 
 static void release_side(struct side *side)
 {
-    free(side->name_key);
+    free(side->same_name);
+    free(side->loose_name);
+    free(side->open.items);
+    chains_release(&side->by_name);
     free(side->pairings);
 }
 
@@ -145,13 +137,11 @@ static void list_nodes(struct pairer *pairer, const struct side *side, const str
     }
 }
 
-static struct key key_of(struct pairer *pairer, const struct side *side, size_t index)
+static struct key key_of(const struct pairer *pairer, const struct side *side, size_t index)
 {
     const struct entry *entry = &side->entries->items[index];
     const struct pass *pass = pairer->pass;
     struct key key = {
-        .name = pass->likeness == SAME_NAME ? side->name_key[index]
-                                            : name_key(pairer, entry, pass->likeness),
         .target = target_rank(usage_target(entry->usage)),
         .is_function = entry->is_function,
         .is_compiled_function = entry->is_function && entry->usage->is_compiled,
@@ -198,26 +188,22 @@ static bool could_have_partner(const struct pairer *pairer, size_t index)
                      : !stored_facts_of(pairer->baseline, index).is_carried;
 }
 
-static void file_baseline(struct pairer *pairer)
+static void file_entry(struct pairer *pairer, size_t index)
 {
     const struct pass *pass = pairer->pass;
-    for (size_t i = 0; i < pairer->before.entries->count; i++) {
-        if (!is_open(&pairer->before, i, pass) || !could_have_partner(pairer, i))
-            continue;
-        const struct entry *entry = &pairer->before.entries->items[i];
-        struct key key = key_of(pairer, &pairer->before, i);
-        if (!entry->sources)
-            file_under(pairer, key, UNPROVEN_SOURCE, i);
-        else if (pairer->after.has_unproven_source)
-            file_under(pairer, key, SOME_PROVEN_SOURCE, i);
-        /* A namesake in a file that was not rebuilt is still there, so it has not moved. */
-        if (entry->sources && pass->reach == ANY_SOURCE &&
-            (pass->same_figures || may_be_rebuilt(pairer->sources, entry)))
-            file_under(pairer, key, SOME_REBUILT_SOURCE, i);
-        list_nodes(pairer, &pairer->before, entry);
-        FOR_EACH (const uint32_t, node, pairer->nodes)
-            file_under(pairer, key, *node, i);
-    }
+    const struct entry *entry = &pairer->before.entries->items[index];
+    struct key key = key_of(pairer, &pairer->before, index);
+    if (!entry->sources)
+        file_under(pairer, key, UNPROVEN_SOURCE, index);
+    else if (pairer->after.has_unproven_source)
+        file_under(pairer, key, SOME_PROVEN_SOURCE, index);
+    /* A namesake in a file that was not rebuilt is still there, so it has not moved. */
+    if (entry->sources && pass->reach == ANY_SOURCE &&
+        (pass->same_figures || may_be_rebuilt(pairer->sources, entry)))
+        file_under(pairer, key, SOME_REBUILT_SOURCE, index);
+    list_nodes(pairer, &pairer->before, entry);
+    FOR_EACH (const uint32_t, node, pairer->nodes)
+        file_under(pairer, key, *node, index);
 }
 
 /* Keeps in `best` the nearest by figures of those filed under one source. */
@@ -299,32 +285,83 @@ static void pair_entry(struct pairer *pairer, uint32_t after)
         pair_under(pairer, key, SOME_REBUILT_SOURCE, after);
 }
 
-static bool has_open_entry(const struct side *side, const struct pass *pass)
+static void list_open_entries(const struct pairer *pairer, struct side *side)
 {
-    for (size_t i = 0; i < side->entries->count; i++)
-        if (is_open(side, i, pass))
-            return true;
-    return false;
+    side->open.count = 0;
+    for (uint32_t i = 0; i < side->entries->count; i++)
+        if (is_open(side, i, pairer->pass) &&
+            (side == &pairer->after || could_have_partner(pairer, i)))
+            APPEND(side->open, i);
 }
 
-static void start_index(struct pairer *pairer, const struct pass *pass)
+/* Returns the numbers of the names, by entry. */
+static const uint32_t *group_by_name(struct pairer *pairer, struct side *side)
 {
-    pool_destroy(pairer->keys);
-    chains_release(&pairer->filed);
-    pairer->pass = pass;
-    pairer->keys = pool_create();
-    pairer->filed = (struct chains){0};
+    enum likeness likeness = pairer->pass->likeness;
+    if (likeness != SAME_NAME)
+        number_names(side->loose_name, &pairer->names, &side->open, likeness);
+    const uint32_t *numbers = likeness == SAME_NAME ? side->same_name : side->loose_name;
+    chains_clear(&side->by_name);
+    FOR_EACH (const uint32_t, index, side->open)
+        chains_add(&side->by_name, numbers[*index], *index);
+    return numbers;
+}
+
+static void clear_index(struct pairer *pairer)
+{
+    pool_clear(pairer->keys);
+    chains_clear(&pairer->filed);
+}
+
+static void pair_namesakes(struct pairer *pairer, uint32_t name)
+{
+    if (!chain_first(&pairer->before.by_name, name))
+        return;
+    clear_index(pairer);
+    FOR_CHAIN (before, &pairer->before.by_name, name)
+        file_entry(pairer, before->value);
+    FOR_CHAIN (after, &pairer->after.by_name, name)
+        pair_entry(pairer, after->value);
+}
+
+/* The two sides have their names in different orders, so the baseline's lie all over memory. */
+static void prefetch_partners(const struct pairer *pairer, const uint32_t *names, size_t place)
+{
+    enum { STEP = 8 };
+    const struct side *before = &pairer->before, *after = &pairer->after;
+    if (place + 4 * STEP >= after->open.count)
+        return;
+    const uint32_t *ahead = after->open.items + place;
+    chains_prefetch(&before->by_name, names[ahead[4 * STEP]]);
+    chains_prefetch(&after->by_name, names[ahead[4 * STEP]]);
+    __builtin_prefetch(chain_first(&before->by_name, names[ahead[3 * STEP]]));
+    const struct chain_link *far = chain_first(&before->by_name, names[ahead[2 * STEP]]),
+                            *near = chain_first(&before->by_name, names[ahead[STEP]]);
+    if (far) {
+        __builtin_prefetch(&before->entries->items[far->value]);
+        __builtin_prefetch(&before->pairings[far->value]);
+    }
+    if (near)
+        prefetch_usage(&before->entries->items[near->value]);
 }
 
 static void make_pass(struct pairer *pairer, const struct pass *pass)
 {
-    if (!has_open_entry(&pairer->after, pass))
+    pairer->pass = pass;
+    list_open_entries(pairer, &pairer->after);
+    if (pairer->after.open.count == 0)
         return;
-    start_index(pairer, pass);
-    file_baseline(pairer);
-    for (uint32_t i = 0; i < pairer->after.entries->count && pool_count(pairer->keys) > 0; i++)
-        if (is_open(&pairer->after, i, pass))
-            pair_entry(pairer, i);
+    list_open_entries(pairer, &pairer->before);
+    if (pairer->before.open.count == 0)
+        return;
+    group_by_name(pairer, &pairer->before);
+    const uint32_t *names = group_by_name(pairer, &pairer->after);
+    for (size_t place = 0; place < pairer->after.open.count; place++) {
+        uint32_t index = pairer->after.open.items[place];
+        prefetch_partners(pairer, names, place);
+        if (chain_first(&pairer->after.by_name, names[index])->value == index)
+            pair_namesakes(pairer, names[index]);
+    }
 }
 
 static bool could_be_any_namesake(const struct pairer *pairer, const struct pair *pair)
@@ -339,6 +376,7 @@ static void prefer_cleaner_namesake(struct pairer *pairer, struct pair *pair)
 {
     struct side *side = &pairer->before;
     struct key key = key_of(pairer, side, pair->before);
+    key.source = side->same_name[pair->before];
     uint32_t id = pool_atom(pairer->keys, &key, sizeof key)->id, held = pair->before;
     FOR_CHAIN (link, &pairer->filed, id) {
         if (++pairer->comparisons > MAX_COMPARISONS)
@@ -359,16 +397,18 @@ static void prefer_cleaner_namesake(struct pairer *pairer, struct pair *pair)
 }
 
 /* With no sources, a changed kernel could be any of its namesakes that is left over. Another's old
- * spills must not excuse it, so it is held to the one that spilled least. */
+ * spills must not excuse it, so it is held to the one that spilled least. Here all
+ * names share one index, with a name's number in place of a source. */
 static void prefer_cleaner_namesakes(struct pairer *pairer)
 {
     static const struct pass by_name = {.likeness = SAME_NAME};
-    start_index(pairer, &by_name);
+    pairer->pass = &by_name;
+    clear_index(pairer);
     for (size_t i = 0; i < pairer->before.entries->count; i++)
         if (is_left_over(&pairer->before, i))
-            file_under(pairer, key_of(pairer, &pairer->before, i), 0, i);
+            file_under(pairer, key_of(pairer, &pairer->before, i), pairer->before.same_name[i], i);
     FOR_EACH (struct pair, pair, *pairer->pairs)
-        if (could_be_any_namesake(pairer, pair))
+        if (pool_count(pairer->keys) > 0 && could_be_any_namesake(pairer, pair))
             prefer_cleaner_namesake(pairer, pair);
 }
 
@@ -376,7 +416,11 @@ bool pair_entries(struct pairs *pairs, const struct baseline *baseline, const st
                   const struct plan *after, const struct sources *sources, struct error *error)
 {
     struct pairer pairer = {
-        .pairs = pairs, .names = pool_create(), .baseline = baseline, .sources = sources};
+        .pairs = pairs,
+        .names = {baseline->program.pools.names, pool_create(), after->policy->threads},
+        .keys = pool_create(),
+        .baseline = baseline,
+        .sources = sources};
     start_side(&pairer, &pairer.before, before, &sources->before);
     start_side(&pairer, &pairer.after, after, &sources->after);
     for (size_t i = 0; i < COUNT(passes); i++)
@@ -385,10 +429,7 @@ bool pair_entries(struct pairs *pairs, const struct baseline *baseline, const st
 
     release_side(&pairer.before);
     release_side(&pairer.after);
-    pool_destroy(pairer.names);
-    free(pairer.forms.normal.text);
-    free(pairer.forms.loose.text);
-
+    pool_destroy(pairer.names.others);
     pool_destroy(pairer.keys);
     chains_release(&pairer.filed);
     free(pairer.nodes.items);

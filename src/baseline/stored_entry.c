@@ -2,11 +2,13 @@
 
 #include "base/error.h"
 #include "base/figure.h"
+#include "base/hash.h"
 #include "base/json_value.h"
 #include "base/labels.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
+#include "base/store.h"
 #include "baseline/baseline.h"
 #include "gpu/arch.h"
 #include "gpu/banks.h"
@@ -67,61 +69,62 @@ static struct shape read_shape(const struct json_value *array)
                           count_of(json_element(array, 2), 0)};
 }
 
-static void read_bounds(struct usage *usage, const struct json_value *entry)
+static void read_bounds(struct usage *usage, struct pool *pool, const struct json_index *entry)
 {
-    const struct json_value *bounds = json_member(entry, "launch_bounds");
+    const struct json_value *bounds = json_find(entry, "launch_bounds");
     usage->is_compiled =
-        json_is(bounds, JSON_OBJECT) || json_is(json_member(entry, "compiled"), JSON_TRUE);
-    usage->bounds = (struct bounds){count_of(json_member(bounds, "max_threads"), 0),
-                                    read_shape(json_member(bounds, "required_block")),
-                                    read_shape(json_member(bounds, "cluster"))};
+        json_is(bounds, JSON_OBJECT) || json_is(json_find(entry, "compiled"), JSON_TRUE);
+    struct bounds values = {count_of(json_member(bounds, "max_threads"), 0),
+                            read_shape(json_member(bounds, "required_block")),
+                            read_shape(json_member(bounds, "cluster"))};
+    usage->bounds = pool_value(pool, &values, sizeof values);
     usage->has_no_dynamic_smem =
         usage->is_compiled &&
-        count_of(json_member(json_member(entry, "smem"), "dynamic"), UNKNOWN) == 0;
+        count_of(json_member(json_find(entry, "smem"), "dynamic"), UNKNOWN) == 0;
 }
 
-/* The fields of one group stand together, so its object is looked up once. */
-static bool read_fields(struct usage *usage, const struct json_value *entry, struct error *error)
+/* Unrolled, it has a literal for each key. */
+static bool read_fields(struct usage *usage, const struct json_index *entry, struct error *error)
 {
-    const struct json_value *holder = entry;
-    const char *group = NULL;
     size_t count;
-    for (const struct usage_field *fields = usage_fields(&count), *field = fields;
-         field < fields + count; field++) {
-        if (field->group != group)
-            holder = field->group ? json_member(entry, field->group) : entry;
-        group = field->group;
+    const struct usage_field *fields = usage_fields(&count);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        const struct usage_field *field = &fields[i];
         int32_t figure;
-        if (!read_figure(json_member(holder, field->key), &figure, error))
+        if (!read_figure(field->group ? json_member(json_find(entry, field->group), field->key)
+                                      : json_find(entry, field->key),
+                         &figure, error))
             return false;
         usage_set(usage, field, figure);
     }
     return true;
 }
 
-static bool read_usage(struct program *program, const struct json_value *entry,
+static bool read_usage(struct program *program, const struct json_index *entry,
                        const struct usage **kept, struct error *error)
 {
     struct pool *pool = program->pools.values;
-    const struct atom *target = keep_string(pool, json_member(entry, "arch"));
+    const struct atom *target = keep_string(pool, json_find(entry, "arch"));
     struct usage usage = usage_for_target(target, arch_of(target_parse(atom_text(target))));
     if (!read_fields(&usage, entry, error))
         return false;
     int32_t figure;
-    usage.performance_notes = read_labels(pool, json_member(entry, "performance_notes"));
-    const struct json_value *banks = json_member(json_member(entry, "cmem"), "banks");
+    usage.performance_notes = read_labels(pool, json_find(entry, "performance_notes"));
+    const struct json_value *banks = json_member(json_find(entry, "cmem"), "banks");
+    struct banks sizes = {0};
     FOR_EACH_JSON (bank, banks, JSON_OBJECT) {
         if (!read_figure(bank, &figure, error))
             return false;
-        banks_set(&usage.banks, strtol(bank->key, NULL, 10), figure);
+        banks_set(&sizes, strtol(bank->key, NULL, 10), figure);
     }
-    if (!read_figure(json_member(json_member(entry, "smem"), "system"), &figure, error))
+    if (!read_figure(json_member(json_find(entry, "smem"), "system"), &figure, error))
         return false;
     if (!usage.target && figure != UNKNOWN)
         usage.arch = arch_of_era(figure > 0 ? ERA_SM_1X : ERA_SM_2X);
-    read_bounds(&usage, entry);
-    pool_forget_if_large(program->pools.usages);
-    *kept = pool_value(program->pools.usages, &usage, sizeof usage);
+    usage.banks = pool_value(pool, &sizes, sizeof sizes);
+    read_bounds(&usage, pool, entry);
+    *kept = store_keep(&program->usage_stores.items->usages, &usage, sizeof usage);
     return true;
 }
 
@@ -131,10 +134,10 @@ static struct place read_place(struct pool *pool, const struct json_value *item)
                           count_of(json_member(item, "line"), 0)};
 }
 
-static const struct traits *read_traits(struct pool *pool, const struct json_value *entry)
+static const struct traits *read_traits(struct pool *pool, const struct json_index *entry)
 {
-    const struct json_value *location = json_member(entry, "location"),
-                            *list = json_member(entry, "spill_sites");
+    const struct json_value *location = json_find(entry, "location"),
+                            *list = json_find(entry, "spill_sites");
     if (!json_is(location, JSON_OBJECT) && !json_is(list, JSON_ARRAY))
         return NULL;
     ARRAY(struct spill_site) sites = {0};
@@ -176,21 +179,21 @@ static struct launch read_launch(struct pool *pool, const struct json_value *ite
 }
 
 /* The first release stored only the launch that an entry shows, spread over two of its keys. */
-static bool read_shown_launch(const struct json_value *entry, struct launch *launch,
+static bool read_shown_launch(const struct json_index *entry, struct launch *launch,
                               struct error *error)
 {
     *launch = NO_LAUNCH;
-    const struct json_value *smem = json_member(entry, "smem");
+    const struct json_value *smem = json_find(entry, "smem");
     launch->opt_in = json_is(json_member(smem, "opt_in"), JSON_TRUE);
     return read_figure(json_member(smem, "dynamic"), &launch->dynamic_smem, error) &&
-           read_figure(json_member(json_member(entry, "occupancy"), "block_size"),
+           read_figure(json_member(json_find(entry, "occupancy"), "block_size"),
                        &launch->block_size, error);
 }
 
-static bool read_launches(struct pool *pool, const struct json_value *entry,
+static bool read_launches(struct pool *pool, const struct json_index *entry,
                           const struct launch_set **kept, struct error *error)
 {
-    const struct json_value *list = json_member(entry, "launches");
+    const struct json_value *list = json_find(entry, "launches");
     struct launch_list launches = {0};
     struct launch shown;
     if (!read_shown_launch(entry, &shown, error))
@@ -221,24 +224,30 @@ bool read_stored_entry(struct baseline *baseline, const struct json_value *item,
                        bool is_carried, struct error *error)
 {
     struct pool *pool = baseline->program.pools.values;
-    const struct json_value *name = json_member(item, "name");
+    struct json_index members;
+    json_index_object(&members, item);
+    const struct json_value *name = json_find(&members, "name");
     if (!json_is(name, JSON_STRING) && !json_is(name, JSON_NULL))
         return fail(error, "an entry has no \"name\"");
+    /* The name is kept last, so that its place in the pool has time to come from memory. */
+    struct slice text = json_is(name, JSON_NULL) ? slice_of("") : json_slice(name);
+    uint32_t hash = hash_bytes(text.text, text.length);
+    pool_prefetch(baseline->program.pools.names, hash);
     struct entry entry = {
-        .name = pool_text(baseline->program.pools.names,
-                          json_is(name, JSON_NULL) ? slice_of("") : json_slice(name)),
-        .sources = read_labels(pool, json_member(item, "sources")),
+        .sources = read_labels(pool, json_find(&members, "sources")),
         .is_function = is_function,
-        .traits = read_traits(pool, item),
-        .lacks_notes = json_is(json_member(item, "performance_notes"), JSON_NULL),
-        .is_final = !json_is(json_member(item, "final"), JSON_FALSE),
-        .is_dropped = json_is(json_member(item, "dropped"), JSON_TRUE),
+        .traits = read_traits(pool, &members),
+        .lacks_notes = json_is(json_find(&members, "performance_notes"), JSON_NULL),
+        .is_final = !json_is(json_find(&members, "final"), JSON_FALSE),
+        .is_dropped = json_is(json_find(&members, "dropped"), JSON_TRUE),
     };
-    struct stored_facts facts = {NULL, read_status(json_member(item, "status")), is_carried};
-    if (!read_usage(&baseline->program, item, &entry.usage, error) ||
-        !read_launches(pool, item, &facts.launches, error))
+    struct stored_facts facts = {NULL, read_status(json_find(&members, "status")), is_carried};
+    bool ok = read_usage(&baseline->program, &members, &entry.usage, error) &&
+              read_launches(pool, &members, &facts.launches, error);
+    entry.name = pool_hashed_text(baseline->program.pools.names, text, hash);
+    if (!ok)
         return fail_at(error, "%.200s", entry.name->text);
-    entry.least = json_is(json_member(item, "ambiguous"), JSON_TRUE) ? entry.usage : NULL;
+    entry.least = json_is(json_find(&members, "ambiguous"), JSON_TRUE) ? entry.usage : NULL;
     APPEND(baseline->program.entries, entry);
     APPEND(baseline->stored, facts);
     return true;

@@ -119,8 +119,8 @@ bool read_stored_report(struct baseline *baseline, struct stream *stream, struct
 {
     baseline->is_report = true;
     baseline->program.pools.names = pool_create();
-    baseline->program.pools.usages = pool_create();
     baseline->program.pools.values = pool_create();
+    APPEND(baseline->program.usage_stores, (struct usage_store){0});
     struct reading reading = {.baseline = baseline};
     struct json_input *input = json_open(stream_read, stream);
     bool ok =

@@ -2,6 +2,8 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/relay.h"
+#include "base/threads.h"
 #include "baseline/comparison.h"
 #include "check/findings.h"
 #include "check/outcome.h"
@@ -26,12 +28,20 @@
 #include <stdint.h>
 #include <stdlib.h>
 
+/* Threads check stretches of entries, each into an outcome of its own that shares only the results.
+ * Those parts are added to the whole in order. */
+enum { ENTRIES_PER_TURN = 2048 };
+
 struct checker {
-    struct outcome *outcome;
-    const struct plan *plan;
+    struct outcome part;
     struct findings findings;
     struct visitor *visitor;
     struct launch_list launches;
+};
+
+struct checking {
+    struct outcome *whole;
+    struct checker *checkers[MAX_RUNNERS]; /* NULL until it is needed */
 };
 
 /* The rules that no launch and no other GPU changes. Device functions get only the second list.
@@ -46,32 +56,34 @@ static void start_outcome(struct outcome *outcome, const struct plan *plan,
     *outcome = (struct outcome){.plan = plan, .comparison = comparison, .values = pool_create()};
     FOR_EACH (const struct gpu, gpu, plan->policy->gpus)
         APPEND(outcome->gpus, (struct gpu_verdict){.gpu = gpu});
-    size_t count = plan->program->entries.count;
-    outcome->results = (struct result_list){allocate(count, sizeof(struct result)), count, count};
-    for (size_t i = 0; i < count; i++) {
-        const struct entry *entry = &plan->program->entries.items[i];
-        if (comparison && comparison->partners[i].completed)
-            entry = comparison->partners[i].completed;
-        outcome->results.items[i] =
-            (struct result){.entry = entry,
-                            .launches = plan->launches[i],
-                            .status = entry->refused ? STATUS_ERROR : STATUS_OK,
-                            .is_selected = plan_selects(plan, entry)};
-    }
+}
+
+static void start_result(struct outcome *outcome, size_t index)
+{
+    const struct plan *plan = outcome->plan;
+    const struct entry *entry = &plan->program->entries.items[index];
+    if (outcome->comparison && outcome->comparison->partners[index].completed)
+        entry = outcome->comparison->partners[index].completed;
+    outcome->results.items[index] =
+        (struct result){.entry = entry,
+                        .launches = plan->launches[index],
+                        .status = entry->refused ? STATUS_ERROR : STATUS_OK,
+                        .is_selected = plan_selects(plan, entry),
+                        .is_function = entry->is_function};
 }
 
 static void check_entry(struct checker *checker, size_t index)
 {
-    struct outcome *outcome = checker->outcome;
+    struct outcome *outcome = &checker->part;
     struct result *result = &outcome->results.items[index];
     const struct entry *entry = result->entry;
-    struct subject subject = {.plan = checker->plan,
+    struct subject subject = {.plan = outcome->plan,
                               .result = result,
                               .entry = entry,
                               .index = index,
                               .first_finding = outcome->findings.count,
                               .gpu = entry->usage->arch,
-                              .settings = plan_settings(checker->plan, entry, NULL)};
+                              .settings = plan_settings(outcome->plan, entry, NULL)};
     if (outcome->comparison && outcome->comparison->partners[index].before.entry)
         subject.partner = &outcome->comparison->partners[index];
     struct launch_query query = launch_query_of(&subject);
@@ -91,21 +103,87 @@ static void check_entry(struct checker *checker, size_t index)
         common_rules[i](&checker->findings, &subject);
 }
 
+static struct checker *checker_create(const struct outcome *whole)
+{
+    struct checker *checker = allocate(1, sizeof *checker);
+    start_outcome(&checker->part, whole->plan, whole->comparison);
+    checker->part.results = whole->results;
+    checker->findings.outcome = &checker->part;
+    checker->visitor = visitor_create(&checker->findings);
+    return checker;
+}
+
+/* The whole points into the part's pool, so it takes that over. */
+static void checker_destroy(struct checker *checker, struct outcome *whole)
+{
+    APPEND(whole->values_of_parts, checker->part.values);
+    checker->part.values = NULL;
+    checker->part.results.items = NULL;
+    outcome_release(&checker->part);
+    findings_release(&checker->findings);
+    visitor_destroy(checker->visitor);
+    free(checker->launches.items);
+    free(checker);
+}
+
+static void check_part(void *context, struct turn turn)
+{
+    struct checking *checking = context;
+    struct checker **checker = &checking->checkers[turn.runner];
+    if (!*checker)
+        *checker = checker_create(checking->whole);
+    for (size_t i = turn.first; i < turn.end; i++) {
+        start_result(&(*checker)->part, i);
+        if ((*checker)->part.results.items[i].is_selected)
+            check_entry(*checker, i);
+    }
+}
+
+/* Leaves the part empty for its next turn. */
+static void add_part(void *context, struct turn turn)
+{
+    const struct checking *checking = context;
+    struct outcome *whole = checking->whole, *part = &checking->checkers[turn.runner]->part;
+    for (size_t i = turn.first; part->visits.count > 0 && i < turn.end; i++)
+        whole->results.items[i].first_visit += (uint32_t)whole->visits.count;
+    FOR_EACH (const struct result, visit, part->visits)
+        APPEND(whole->visits, *visit);
+    FOR_EACH (const struct finding, finding, part->findings)
+        APPEND(whole->findings, *finding);
+    part->visits.count = part->findings.count = 0;
+    if (!whole->obstacle.cause)
+        whole->obstacle = part->obstacle;
+    move_counts(whole, part);
+}
+
+static void check_entries(struct outcome *outcome)
+{
+    struct threads threads;
+    threads_allow(&threads, outcome->plan->policy->threads);
+    struct checking checking = {.whole = outcome};
+    run_relay(&threads, (struct relay){outcome->results.count, ENTRIES_PER_TURN, &checking, NULL,
+                                       check_part, add_part});
+    for (size_t i = 0; i < MAX_RUNNERS; i++)
+        if (checking.checkers[i])
+            checker_destroy(checking.checkers[i], outcome);
+}
+
 void check_program(struct outcome *outcome, const struct plan *plan,
                    const struct comparison *comparison)
 {
     start_outcome(outcome, plan, comparison);
-    struct checker checker = {.outcome = outcome, .plan = plan, .findings.outcome = outcome};
-    struct findings *findings = &checker.findings;
-    checker.visitor = visitor_create(findings);
+    size_t count = plan->program->entries.count;
+    outcome->results = (struct result_list){allocate(count, sizeof(struct result)), count, count};
+    struct findings *findings = &(struct findings){.outcome = outcome};
     if (plan->failure.text[0] != '\0')
         give_up(findings, plan->failure.text, NULL);
     if (comparison && comparison->failure.text[0] != '\0')
         give_up(findings, comparison->failure.text, NULL);
+    FOR_EACH (const struct note, note, plan->program->notes)
+        if (note->entry != NO_INDEX)
+            start_result(outcome, note->entry);
     check_notes(findings, plan);
-    for (size_t i = 0; i < outcome->results.count; i++)
-        if (outcome->results.items[i].is_selected)
-            check_entry(&checker, i);
+    check_entries(outcome);
     check_unjoined_launches(findings, plan);
     if (comparison) {
         check_new_file_notes(findings, comparison);
@@ -114,10 +192,7 @@ void check_program(struct outcome *outcome, const struct plan *plan,
     if ((outcome->summary.kernels > 0 || plan->policy->allow_empty) && !outcome->obstacle.cause)
         check_unused_settings(findings, plan);
     sum_up(findings);
-
     findings_release(findings);
-    visitor_destroy(checker.visitor);
-    free(checker.launches.items);
 }
 
 void check_nothing(struct outcome *outcome, const struct plan *empty, const char *cause)

@@ -1,5 +1,6 @@
 #include "check/outcome.h"
 
+#include "base/memory.h"
 #include "base/pool.h"
 #include "gpu/launch.h"
 #include "gpu/placement.h"
@@ -41,6 +42,9 @@ void outcome_release(struct outcome *outcome)
     free(outcome->visits.items);
     free(outcome->gpus.items);
     pool_destroy(outcome->values);
+    FOR_EACH (struct pool *, values, outcome->values_of_parts)
+        pool_destroy(*values);
+    free(outcome->values_of_parts.items);
 }
 
 bool fails_the_check(const struct outcome *outcome, const struct finding *finding)

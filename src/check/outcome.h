@@ -41,8 +41,9 @@ struct result {
     uint32_t first_visit;  /* see visits_of() */
     uint8_t visit_count;
     uint8_t status; /* an enum status */
-    bool is_selected;
-    bool stands_in; /* that GPU would compile PTX, and get other figures than these */
+    bool is_selected : 1;
+    bool is_function : 1; /* as its entry says, which a walk in sorted order need then not fetch */
+    bool stands_in : 1;   /* that GPU would compile PTX, and get other figures than these */
 };
 
 /* With the launch that it shows. */
@@ -117,7 +118,9 @@ struct outcome {
     ARRAY(struct finding) findings;
     struct summary summary;
     struct obstacle obstacle;
+    /* These own the texts of the findings, and the launches of the visits. */
     struct pool *values;
+    ARRAY(struct pool *) values_of_parts;
 };
 
 void outcome_release(struct outcome *outcome);

@@ -30,7 +30,7 @@ static bool is_narrow(const struct subject *subject, const struct launch *launch
            largest != UNKNOWN && largest < usage->arch->max_block_size;
 }
 
-static void count_narrow(struct summary *summary, const struct atom *name)
+static void name_narrow(struct summary *summary, const struct atom *name)
 {
     size_t place = 0;
     while (place < COUNT(summary->narrow_names) && summary->narrow_names[place] &&
@@ -38,7 +38,6 @@ static void count_narrow(struct summary *summary, const struct atom *name)
         place++;
     if (place < COUNT(summary->narrow_names))
         summary->narrow_names[place] = name;
-    summary->narrow++;
 }
 
 static bool is_picked_for_another_gpu(const struct subject *subject)
@@ -63,8 +62,33 @@ void count_into_summary(struct summary *summary, const struct subject *subject)
     summary->static_only += !has_size && !entry->usage->has_no_dynamic_smem;
     summary->assumed_whole +=
         entry->is_assumed_whole && (launch || has_budget_on_final_figures(subject));
-    if (is_narrow(subject, launch))
-        count_narrow(summary, entry->name);
+    if (is_narrow(subject, launch)) {
+        summary->narrow++;
+        name_narrow(summary, entry->name);
+    }
+}
+
+void move_counts(struct outcome *whole, struct outcome *part)
+{
+    struct summary *sum = &whole->summary;
+    const struct summary *more = &part->summary;
+    sum->kernels += more->kernels;
+    sum->dropped += more->dropped;
+    sum->launched += more->launched;
+    sum->picked += more->picked;
+    sum->static_only += more->static_only;
+    sum->assumed_whole += more->assumed_whole;
+    sum->narrow += more->narrow;
+    for (size_t i = 0; i < COUNT(more->narrow_names) && more->narrow_names[i]; i++)
+        name_narrow(sum, more->narrow_names[i]);
+    part->summary = (struct summary){0};
+    for (size_t i = 0; i < part->gpus.count; i++) {
+        struct gpu_verdict *verdict = &whole->gpus.items[i], *its_part = &part->gpus.items[i];
+        verdict->machine_code += its_part->machine_code;
+        verdict->ptx += its_part->ptx;
+        verdict->neither += its_part->neither;
+        *its_part = (struct gpu_verdict){.gpu = its_part->gpu};
+    }
 }
 
 static struct obstacle explain_selection(const struct policy *policy)

@@ -8,6 +8,8 @@
 
 /* Counts a selected kernel into the summary. */
 void count_into_summary(struct summary *summary, const struct subject *subject);
+/* Adds the kernels that a part has counted to the whole, and sets the part back to none. */
+void move_counts(struct outcome *whole, struct outcome *part);
 /* Comes after all the rules. */
 void sum_up(struct findings *findings);
 

@@ -254,8 +254,10 @@ static void visit_function(struct visitor *visitor, const struct subject *home)
 {
     const struct gpu_list *named = &home->plan->policy->gpus;
     for (size_t i = 0; i < named->count; i++) {
+        if (!(home->gpus >> i & 1))
+            continue;
         struct subject away = subject_on(visitor, home, named->items[i].arch);
-        if (home->gpus >> i & 1 && is_first_of_its_arch(&away, i))
+        if (is_first_of_its_arch(&away, i))
             check_on_gpu(visitor, &away, home);
     }
 }

@@ -42,13 +42,14 @@ static int complain(const struct error *error)
 
 /* Each stage writes one type, and reads those before it. */
 static int check_batch(struct batch *batch, const struct options *options,
-                       const struct assumptions *assumptions, const struct baseline *baseline)
+                       const struct assumptions *assumptions, const struct baseline *baseline,
+                       struct threads *threads)
 {
     struct program program;
     struct plan plan;
     struct comparison comparison = {0};
     struct outcome outcome;
-    program_build(&program, batch, assumptions);
+    program_build(&program, batch, assumptions, threads);
     plan_create(&plan, &options->policy, &program);
     if (baseline)
         compare(&comparison, &plan, baseline);
@@ -144,7 +145,7 @@ static int check(struct options *options)
     if (ok && read_all(&reading, &error) && spares_baseline(&reading, &error)) {
         reading.assumptions.link_target = baseline_sole_target(&reading.baseline);
         status = check_batch(reading.batch, options, &reading.assumptions,
-                             reading.baseline_path ? &reading.baseline : NULL);
+                             reading.baseline_path ? &reading.baseline : NULL, &threads);
     } else {
         batch_destroy(reading.batch);
         status = give_up_on(options, &error);

@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/replacement.h"
 #include "base/slice.h"
+#include "base/threads.h"
 #include "check/catalogue.h"
 #include "check/check.h"
 #include "check/outcome.h"
@@ -141,7 +142,7 @@ void replace_stale_reports(const struct options *options, const char *cause)
     struct program program;
     struct plan plan;
     struct outcome outcome;
-    program_build(&program, batch_create(), &(struct assumptions){0});
+    program_build(&program, batch_create(), &(struct assumptions){0}, &(struct threads){0});
     plan_create(&plan, &policy, &program);
     check_nothing(&outcome, &plan, cause);
     struct report *report = report_create(&outcome);

@@ -55,10 +55,15 @@ int largest_block_by_registers(const struct usage *usage, const struct arch *gpu
 {
     if (usage->registers == UNKNOWN)
         return UNKNOWN;
-    int warps = gpu->max_block_size / WARP_SIZE;
-    while (warps > 0 && blocks_by_registers(gpu, usage->registers, warps) == 0)
-        warps--;
-    return warps * WARP_SIZE;
+    /* A larger block never needs fewer registers, so the sizes that fit come first. */
+    int fits = 0, too_large = gpu->max_block_size / WARP_SIZE + 1;
+    for (int warps = too_large - 1; warps > fits; warps = (fits + too_large) / 2) {
+        if (blocks_by_registers(gpu, usage->registers, warps) > 0)
+            fits = warps;
+        else
+            too_large = warps;
+    }
+    return fits * WARP_SIZE;
 }
 
 int largest_block(const struct usage *usage, const struct arch *gpu)

@@ -16,18 +16,18 @@ struct placement placement_at_home(const struct usage *usage, const struct launc
 int bound_of(const struct placement *placement)
 {
     const struct usage *usage = placement->usage;
-    int required = shape_size(usage->bounds.required_block);
+    int required = shape_size(usage->bounds->required_block);
     if (required > 0)
         return required;
-    return usage->is_compiled || usage->bounds.max_threads > 0 ? usage->bounds.max_threads
-                                                               : placement->launch.max_threads;
+    return usage->is_compiled || usage->bounds->max_threads > 0 ? usage->bounds->max_threads
+                                                                : placement->launch.max_threads;
 }
 
 /* A kernel with a required block can be launched as 1x1x1, which means "as compiled". */
 static bool is_as_compiled(const struct placement *placement)
 {
     return placement->launch.block_size == 1 &&
-           shape_size(placement->usage->bounds.required_block) > 0;
+           shape_size(placement->usage->bounds->required_block) > 0;
 }
 
 int block_size_of(const struct placement *placement)
@@ -41,7 +41,7 @@ int block_size_of(const struct placement *placement)
 bool breaks_bounds(const struct placement *placement)
 {
     const struct launch *launch = &placement->launch;
-    const struct shape *required = &placement->usage->bounds.required_block;
+    const struct shape *required = &placement->usage->bounds->required_block;
     int bound = bound_of(placement);
     if (launch->block_size == UNKNOWN || bound == 0 || is_as_compiled(placement))
         return false;

@@ -1,11 +1,15 @@
 #include "gpu/usage.h"
 
 #include "base/figure.h"
+#include "base/labels.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "gpu/arch.h"
+#include "gpu/banks.h"
+#include "gpu/bounds.h"
 #include "gpu/target.h"
 
+#include <assert.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -50,9 +54,12 @@ void usage_set(struct usage *usage, const struct usage_field *field, int32_t val
 
 struct usage usage_for_target(const struct atom *target, const struct arch *arch)
 {
-    return (struct usage){
-        .arch = arch,
-        .target = target,
+    static const struct banks no_banks;
+    static const struct bounds no_bounds;
+    /* A copy of this is quicker to read back than one that is written member by member. */
+    static const struct usage unknown = {
+        .banks = &no_banks,
+        .bounds = &no_bounds,
         .registers = UNKNOWN,
         .barriers = UNKNOWN,
         .stack = UNKNOWN,
@@ -68,6 +75,27 @@ struct usage usage_for_target(const struct atom *target, const struct arch *arch
         .printed_smem = UNKNOWN,
         .printed_smem_second = UNKNOWN,
     };
+    struct usage usage = unknown;
+    usage.arch = arch;
+    usage.target = target;
+    return usage;
+}
+
+int usage_order(const struct usage *one, const struct usage *other)
+{
+    const size_t numbers = offsetof(struct usage, registers);
+    static_assert(offsetof(struct usage, registers) == 5 * sizeof(void *), "pointers come first");
+    if (one->target != other->target)
+        return strverscmp(atom_slice(one->target).text, atom_slice(other->target).text);
+    int order =
+        memcmp((const char *)one + numbers, (const char *)other + numbers, sizeof *one - numbers);
+    if (order == 0)
+        order = strcmp(one->arch->name, other->arch->name);
+    if (order == 0)
+        order = memcmp(one->banks, other->banks, sizeof *one->banks);
+    if (order == 0)
+        order = memcmp(one->bounds, other->bounds, sizeof *one->bounds);
+    return order != 0 ? order : labels_order(one->performance_notes, other->performance_notes);
 }
 
 struct target usage_target(const struct usage *usage)

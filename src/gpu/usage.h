@@ -30,17 +30,17 @@ struct usage {
     const struct arch *arch;                /* never NULL */
     const struct atom *target;              /* NULL if unknown */
     const struct labels *performance_notes; /* their codes */
+    const struct banks *banks;              /* never NULL */
+    /* Never NULL. Only a compiled file shows them, and a recorded launch the first. */
+    const struct bounds *bounds;
     int32_t registers, barriers;
     int32_t stack, stack_frame, lmem, spill_stores, spill_loads;
     int32_t smem_user;
     int32_t cmem_user, cmem_system, cmem_params, cmem_compiler;
     int32_t printed_smem, printed_smem_second;
-    int32_t smem_form;    /* an enum smem_form */
-    int32_t smem_refused; /* by the toolchain, and no opt-in rescues what does not compile */
-    struct banks banks;
-    struct bounds bounds; /* only a compiled file shows them, and a recorded launch the first */
-    uint16_t
-        is_compiled; /* it is from a compiled file, so a bound that is 0 is known to be absent */
+    uint16_t smem_form;    /* an enum smem_form */
+    uint16_t smem_refused; /* by the toolchain, and no opt-in rescues what does not compile */
+    uint16_t is_compiled;  /* so a bound that is 0 is known to be absent */
     uint16_t has_no_dynamic_smem; /* the compiled file rules it out */
 };
 
@@ -67,6 +67,8 @@ int32_t usage_get(const struct usage *usage, const struct usage_field *field);
 void usage_set(struct usage *usage, const struct usage_field *field, int32_t value);
 /* With every figure UNKNOWN. */
 struct usage usage_for_target(const struct atom *target, const struct arch *arch);
+/* An order that no address affects. It is 0 only for equal usages of one program. */
+int usage_order(const struct usage *one, const struct usage *other);
 /* Its number is 0 if the target is unknown. */
 struct target usage_target(const struct usage *usage);
 /* The larger of stores and loads. */

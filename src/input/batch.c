@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
+#include "base/store.h"
 #include "input/paths.h"
 
 #include <assert.h>
@@ -16,7 +17,6 @@ struct batch *batch_create(void)
     struct batch *batch = allocate(1, sizeof *batch);
     batch->names = pool_create();
     batch->labels = pool_create();
-    batch->figures = pool_create();
     batch->values = pool_create();
     return batch;
 }
@@ -27,7 +27,7 @@ void batch_destroy(struct batch *batch)
         return;
     pool_destroy(batch->names);
     pool_destroy(batch->labels);
-    pool_destroy(batch->figures);
+    store_release(&batch->figures);
     pool_destroy(batch->values);
     free(batch->records.items);
     free(batch->runs.items);
@@ -100,10 +100,11 @@ void batch_remove_records(struct batch *batch, const bool *is_removed)
     free(new_index);
 }
 
-const struct figures *batch_keep_figures(struct batch *batch, const struct figures *figures)
+const struct figures *batch_keep_figures(struct batch *batch, struct figures figures,
+                                         const struct banks *banks)
 {
-    pool_forget_if_large(batch->figures);
-    return pool_value(batch->figures, figures, sizeof *figures);
+    figures.banks = pool_value(batch->values, banks, sizeof *banks);
+    return store_keep(&batch->figures, &figures, sizeof figures);
 }
 
 bool figures_are_equal(const struct figures *one, const struct figures *other)

@@ -11,6 +11,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
+#include "base/store.h"
 #include "gpu/banks.h"
 #include "gpu/bounds.h"
 #include "gpu/images.h"
@@ -36,7 +37,7 @@ BEGIN_UNPADDED
 struct figures {
     int32_t registers, barriers, lmem, stack;
     int32_t smem, smem_second; /* N and M of `N+M bytes smem`; a cubin's N is the user's bytes */
-    struct banks banks;
+    const struct banks *banks; /* among the values; batch_keep_figures() sets it */
 };
 
 /* A line of source code. */
@@ -76,7 +77,7 @@ struct frame {
 };
 
 #define UNKNOWN_FIGURES                                                                            \
-    ((struct figures){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, {.count = 0}})
+    ((struct figures){UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, NULL})
 #define UNKNOWN_FRAME ((struct frame){UNKNOWN, UNKNOWN, UNKNOWN})
 
 /* Whether a record's figures are the ones that run. Before its link, relocatable code's are not. */
@@ -194,7 +195,7 @@ struct named_launch {
 struct batch {
     struct pool *names;  /* of functions, and nothing else */
     struct pool *labels; /* targets, sources, products and messages */
-    struct pool *figures;
+    struct store figures;
     struct pool *values; /* other structs */
     ARRAY(struct record) records;
     ARRAY(struct run) runs;
@@ -224,7 +225,8 @@ struct diagnostic *batch_add_diagnostic(struct batch *batch, enum diagnostic_kin
 /* The flags are by record. No launch may belong to one that is removed. */
 void batch_remove_records(struct batch *batch, const bool *is_removed);
 
-const struct figures *batch_keep_figures(struct batch *batch, const struct figures *figures);
+const struct figures *batch_keep_figures(struct batch *batch, struct figures figures,
+                                         const struct banks *banks);
 /* Either may be NULL. Equal figures mostly share an address, but need not. */
 bool figures_are_equal(const struct figures *one, const struct figures *other);
 /* NULL for empty text. */

@@ -24,7 +24,7 @@ static void add_record_for(struct batch *batch, struct named_launch *launch)
         figures.registers = launch->registers;
         figures.smem = launch->static_smem;
         figures.stack = launch->local;
-        record->figures = batch_keep_figures(batch, &figures);
+        record->figures = batch_keep_figures(batch, figures, &(struct banks){0});
     }
     batch->kernel_count++;
 }

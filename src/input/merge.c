@@ -57,9 +57,9 @@ static void add_record(const struct move *move, struct record record)
 {
     move_atom(move->names, &record.name);
     if (record.figures)
-        record.figures = batch_keep_figures(move->sum, record.figures);
+        record.figures = batch_keep_figures(move->sum, *record.figures, record.figures->banks);
     if (record.least)
-        record.least = batch_keep_figures(move->sum, record.least);
+        record.least = batch_keep_figures(move->sum, *record.least, record.least->banks);
     if (record.traits)
         record.traits = moved_traits(move, *record.traits);
     record.run += move->first_run;

@@ -186,8 +186,9 @@ static void request_declared_launches(struct joiner *joiner)
     struct buffer kernel = {0};
     for (size_t id = 0; id < pool_count(joiner->batch->names); id++) {
         const struct atom *name = pool_at(joiner->batch->names, id);
-        if (!is_marker_name(name->text) || records_named(joiner->links->index, id).count == 0)
+        if (!is_marker_name(name) || records_named(joiner->links->index, id).count == 0)
             continue;
+        joiner->join.is_marker[id] = true;
         struct launch launch;
         demangle_into(&joiner->text, name->text);
         if (!marker_parse(buffer_slice(&joiner->text), &kernel, &launch)) {
@@ -292,6 +293,7 @@ struct launch_join launch_join_create(const struct links *links, struct program 
     struct joiner joiner = {.links = links,
                             .batch = batch,
                             .program = program,
+                            .join.is_marker = allocate(pool_count(batch->names), sizeof(bool)),
                             .was_recognised = allocate(batch->records.count, sizeof(bool)),
                             .given_files = list_given_files(batch)};
     for (size_t i = 0; i < COUNT(sources); i++) {
@@ -320,4 +322,5 @@ void launch_join_release(struct launch_join *join)
 {
     free(join->launches.items);
     chains_release(&join->of_record);
+    free(join->is_marker);
 }

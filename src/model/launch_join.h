@@ -10,6 +10,7 @@
 struct launch_join {
     struct launch_list launches;
     struct chains of_record; /* by record: indexes of its launches */
+    bool *is_marker;         /* by a name's id */
 };
 
 /* Writes into the program which launches found no kernel. */

@@ -128,7 +128,7 @@ static int by_shelf_and_place(const void *a, const void *b)
 static uint64_t twin_key(struct pairer *pairer, const struct record *compile)
 {
     const struct figures *figures = compile->figures;
-    return figures ? (uintptr_t)pool_value(pairer->figures, figures, sizeof *figures) : 2;
+    return figures ? 4 + 2 * (uint64_t)pool_atom(pairer->figures, figures, sizeof *figures)->id : 2;
 }
 
 /* A log and a compiled file list different figures, but agree in these two. It is odd. */
@@ -167,7 +167,7 @@ static bool is_unlinked_object(const struct pairer *pairer, const struct record 
 static void shelve_compiles(struct pairer *pairer, struct record_range records, bool with_objects)
 {
     pairer->postings.count = pairer->shelves.count = 0;
-    pool_forget_if_large(pairer->figures);
+    pool_clear(pairer->figures);
     pairer->has_marked_unclear = false;
     FOR_EACH (const struct record *const, record, records)
         if ((*record)->is_kernel && (run_of(pairer->batch, *record)->tool == TOOL_PTXAS ||

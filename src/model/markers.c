@@ -3,6 +3,7 @@
 #include "base/buffer.h"
 #include "base/figure.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/slice.h"
 #include "gpu/launch.h"
 #include "names/normalise.h"
@@ -16,9 +17,10 @@
 
 enum { LARGEST_ARCH = 9999 };
 
-bool is_marker_name(const char *mangled)
+bool is_marker_name(const struct atom *name)
 {
-    return strncmp(without_static_prefix(mangled), MARKER_PREFIX, strlen(MARKER_PREFIX)) == 0;
+    return slice_starts_with(
+        slice_between(without_static_prefix(name->text), name->text + name->length), MARKER_PREFIX);
 }
 
 static int32_t take_number(struct slice *arguments, int32_t most)

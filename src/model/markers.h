@@ -7,12 +7,13 @@
 #define PTXSTAT_MODEL_MARKERS_H
 
 #include "base/buffer.h"
+#include "base/pool.h"
 #include "base/slice.h"
 #include "gpu/launch.h"
 
 #include <stdbool.h>
 
-bool is_marker_name(const char *mangled);
+bool is_marker_name(const struct atom *name);
 /* Gives the launch, and replaces the text of `kernel` by the kernel's demangled name without its
  * `void`. False if the marker is damaged. */
 bool marker_parse(struct slice demangled, struct buffer *kernel, struct launch *launch);

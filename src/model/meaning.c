@@ -26,9 +26,10 @@ struct known_target {
 
 struct interpreter {
     const struct links *links;
+    const bool *prints_early_pairs;
+    struct pool *values;
     struct demangler demangler;
     struct known_target known_targets[64];
-    bool prints_early_pairs[]; /* by run */
 };
 
 /* The record whose figures count, and what is known around it. */
@@ -45,15 +46,26 @@ static bool is_certainly_early(const struct run *run, const struct figures *figu
     return !run->target && figures->smem_second > 0 && figures->smem_second != SM_1X_SYSTEM_BYTES;
 }
 
-struct interpreter *interpreter_create(const struct links *links)
+bool *find_early_pairs(const struct batch *batch)
 {
-    const struct batch *batch = links->index->batch;
-    struct interpreter *interpreter =
-        allocate(1, sizeof *interpreter + batch->runs.count * sizeof(bool));
-    interpreter->links = links;
-    FOR_EACH (const struct record, record, batch->records)
+    bool *prints_them = allocate(batch->runs.count, sizeof *prints_them), any_could = false;
+    FOR_EACH (const struct run, run, batch->runs)
+        any_could |= !run->target;
+    for (size_t i = 0; any_could && i < batch->records.count; i++) {
+        const struct record *record = &batch->records.items[i];
         if (record->figures && is_certainly_early(run_of(batch, record), record->figures))
-            interpreter->prints_early_pairs[record->run] = true;
+            prints_them[record->run] = true;
+    }
+    return prints_them;
+}
+
+struct interpreter *interpreter_create(const struct links *links, const bool *prints_early_pairs,
+                                       struct pool *values)
+{
+    struct interpreter *interpreter = allocate(1, sizeof *interpreter);
+    interpreter->links = links;
+    interpreter->prints_early_pairs = prints_early_pairs;
+    interpreter->values = values;
     return interpreter;
 }
 
@@ -151,7 +163,7 @@ static void read_smem(struct usage *usage, const struct reading *reading)
             included = SM_1X_SYSTEM_BYTES;
         else if (form == SMEM_WITH_SYSTEM)
             included = usage->arch->smem_system;
-        usage->smem_form = (int32_t)form;
+        usage->smem_form = (uint16_t)form;
         usage->printed_smem = figures->smem;
         usage->printed_smem_second = figures->smem_second;
         usage->smem_user = MAX(figures->smem - included, 0);
@@ -169,7 +181,7 @@ static int32_t bank_size(const struct banks *banks, int number, bool omits_only_
 static int32_t file_bank_size(const struct reading *reading, int number, bool omits_only_empty)
 {
     const struct run *run = reading->run;
-    int32_t on_own_line = banks_get(&reading->figures->banks, number);
+    int32_t on_own_line = banks_get(reading->figures->banks, number);
     if (on_own_line != UNKNOWN || run->tangled)
         return on_own_line;
     if (run->has_header)
@@ -181,14 +193,14 @@ static void read_cmem(struct usage *usage, const struct reading *reading)
 {
     const struct bank_layout *layout = usage->arch->banks;
     usage->banks = reading->figures->banks;
-    int32_t params = layout->params == NO_BANK ? 0 : banks_get(&usage->banks, layout->params);
+    int32_t params = layout->params == NO_BANK ? 0 : banks_get(usage->banks, layout->params);
     if (layout->system_bytes != UNKNOWN && params >= layout->system_bytes) {
         usage->cmem_system = layout->system_bytes;
         usage->cmem_params = params - layout->system_bytes;
     }
     bool prints_banks = params != UNKNOWN;
     usage->cmem_user = file_bank_size(reading, layout->user, prints_banks);
-    int32_t constants = bank_size(&usage->banks, layout->compiler, prints_banks);
+    int32_t constants = bank_size(usage->banks, layout->compiler, prints_banks);
     int32_t addresses = file_bank_size(reading, layout->addresses, prints_banks);
     if (constants != UNKNOWN || addresses != UNKNOWN)
         usage->cmem_compiler = MAX(constants, 0) + MAX(addresses, 0);
@@ -211,10 +223,10 @@ static const struct record *frame_owner(const struct evidence *evidence)
                : evidence->compiled;
 }
 
-static void read_traits(struct usage *usage, const struct traits *traits)
+static void read_traits(struct usage *usage, const struct traits *traits, struct pool *values)
 {
     usage->is_compiled = true;
-    usage->bounds = traits->bounds;
+    usage->bounds = pool_value(values, &traits->bounds, sizeof traits->bounds);
     usage->has_no_dynamic_smem = !traits->may_use_dynamic_smem;
 }
 
@@ -233,7 +245,7 @@ void interpret(struct usage *usage, struct interpreter *interpreter,
     usage->performance_notes = evidence->performance_notes;
     read_frame(usage, frame_owner(evidence), least);
     if (record->traits)
-        read_traits(usage, record->traits);
+        read_traits(usage, record->traits, interpreter->values);
     if (figures) {
         usage->registers = figures->registers;
         usage->barriers = figures->barriers;

@@ -3,6 +3,7 @@
 #define PTXSTAT_MODEL_MEANING_H
 
 #include "base/labels.h"
+#include "base/pool.h"
 #include "gpu/usage.h"
 #include "input/batch.h"
 #include "model/links.h"
@@ -19,9 +20,14 @@ struct evidence {
 /* The record whose figures count. */
 const struct record *deciding_record(const struct evidence *evidence);
 
+/* By run: whether it prints `N+M bytes smem` as the earliest toolkits do. The caller frees it. */
+bool *find_early_pairs(const struct batch *batch);
+
+/* Each thread needs its own. The pool gets what a usage points to. */
 struct interpreter;
 
-struct interpreter *interpreter_create(const struct links *links);
+struct interpreter *interpreter_create(const struct links *links, const bool *prints_early_pairs,
+                                       struct pool *values);
 void interpreter_destroy(struct interpreter *interpreter);
 
 /* With `least`, by the best of an ambiguous record's candidates in place of the worst. */

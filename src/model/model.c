@@ -4,12 +4,15 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
+#include "base/threads.h"
 #include "input/batch.h"
 #include "model/attribution.h"
+#include "model/drafts.h"
 #include "model/entries.h"
 #include "model/finality.h"
 #include "model/launch_join.h"
 #include "model/links.h"
+#include "model/meaning.h"
 #include "model/program.h"
 #include "model/record_index.h"
 
@@ -76,7 +79,7 @@ static void list_calls(struct program *program, const struct batch *batch,
 }
 
 static void describe(struct program *program, const struct batch *batch,
-                     const struct assumptions *assumptions)
+                     const struct assumptions *assumptions, struct threads *threads)
 {
     struct record_index index = record_index_create(batch);
     struct links links = links_find(
@@ -86,12 +89,15 @@ static void describe(struct program *program, const struct batch *batch,
     struct link_survey *survey = link_survey_create(&links);
     struct attribution attribution = attribution_find(&links);
     struct launch_join join = launch_join_create(&links, program);
-    list_entries(program, &(struct model_steps){&links, survey, &attribution, &join});
+    bool *early_pairs = find_early_pairs(batch);
+    list_entries(program, &(struct model_steps){&links, survey, &attribution, &join, early_pairs},
+                 threads);
     list_calls(program, batch, survey);
     if (links.assumed.target && !needs_assumed_target(batch))
         program->needless_target = links.assumed.target;
     program->compiled_sources = compiled_sources(program, batch);
 
+    free(early_pairs);
     launch_join_release(&join);
     attribution_release(&attribution);
     link_survey_destroy(survey);
@@ -100,16 +106,16 @@ static void describe(struct program *program, const struct batch *batch,
 }
 
 void program_build(struct program *program, struct batch *batch,
-                   const struct assumptions *assumptions)
+                   const struct assumptions *assumptions, struct threads *threads)
 {
     *program = (struct program){
         .kernel_count = batch->kernel_count,
         .saw_text = batch->saw_text,
         .is_from_command = batch->is_from_command,
         .has_compiled_file = batch->compiled_files.count > 0,
-        .pools = {batch->names, pool_create(), pool_create(), batch->labels, batch->values},
+        .pools = {batch->names, pool_create(), batch->labels, batch->values},
     };
-    describe(program, batch, assumptions);
+    describe(program, batch, assumptions, threads);
     batch->names = batch->labels = batch->values = NULL;
     batch_destroy(batch);
 }

@@ -3,6 +3,7 @@
 #ifndef PTXSTAT_MODEL_MODEL_H
 #define PTXSTAT_MODEL_MODEL_H
 
+#include "base/threads.h"
 #include "input/batch.h"
 #include "model/program.h"
 
@@ -17,6 +18,6 @@ struct assumptions {
 
 /* Destroys the batch, whose pools the program takes over. */
 void program_build(struct program *program, struct batch *batch,
-                   const struct assumptions *assumptions);
+                   const struct assumptions *assumptions, struct threads *threads);
 
 #endif

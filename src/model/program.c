@@ -1,7 +1,9 @@
 #include "model/program.h"
 
 #include "base/buffer.h"
+#include "base/memory.h"
 #include "base/pool.h"
+#include "base/store.h"
 #include "gpu/launch.h"
 #include "input/batch.h"
 
@@ -20,10 +22,14 @@ void program_release(struct program *program)
     free(program->file_notes.items);
     free(program->unjoined_declarations.items);
     pool_destroy(program->pools.names);
-    pool_destroy(program->pools.usages);
     pool_destroy(program->pools.values);
     pool_destroy(program->pools.input_labels);
     pool_destroy(program->pools.input_values);
+    FOR_EACH (struct usage_store, store, program->usage_stores) {
+        store_release(&store->usages);
+        pool_destroy(store->values);
+    }
+    free(program->usage_stores.items);
 }
 
 size_t program_name_count(const struct program *program)
@@ -49,6 +55,13 @@ struct launch_list launches_of(const struct program *program, const struct entry
     assert(entry->first_launch + entry->launch_count <= program->launches.count);
     return (struct launch_list){.items = program->launches.items + entry->first_launch,
                                 .count = entry->launch_count};
+}
+
+void prefetch_usage(const struct entry *entry)
+{
+    __builtin_prefetch(entry->usage);
+    __builtin_prefetch(&entry->usage->registers);
+    __builtin_prefetch(&entry->usage->is_compiled);
 }
 
 bool entry_was_refused(const struct entry *entry, enum diagnostic_kind kind)

@@ -7,6 +7,7 @@
 #include "base/labels.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/store.h"
 #include "gpu/images.h"
 #include "gpu/launch.h"
 #include "gpu/usage.h"
@@ -102,6 +103,12 @@ struct recordings {
     bool are_the_input;      /* no build stands beside them */
 };
 
+/* Threads that make usages each fill one. */
+struct usage_store {
+    struct store usages;
+    struct pool *values; /* what they point to */
+};
+
 struct program {
     struct entry_list entries;   /* those of one name stand together, except in a stored report */
     struct launch_list launches; /* those of one entry stand together */
@@ -119,8 +126,9 @@ struct program {
 
     /* These own all that the above points to. A name's id is below program_name_count(). */
     struct {
-        struct pool *names, *usages, *values, *input_labels, *input_values;
+        struct pool *names, *values, *input_labels, *input_values;
     } pools;
+    ARRAY(struct usage_store) usage_stores;
 };
 
 void program_release(struct program *program);
@@ -130,6 +138,8 @@ size_t program_name_count(const struct program *program);
 struct entry_list namesakes_of(const struct program *program, size_t index);
 /* What the inputs say of its launches. Settings can add one; see plan.h. */
 struct launch_list launches_of(const struct program *program, const struct entry *entry);
+/* Asks the processor for its usage, ahead of a walk that jumps about in memory. */
+void prefetch_usage(const struct entry *entry);
 bool entry_was_refused(const struct entry *entry, enum diagnostic_kind kind);
 
 #endif

@@ -14,13 +14,14 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { OPTIONS = DMGL_PARAMS | DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
+enum { OPTIONS = DMGL_ANSI | DMGL_NO_RECURSE_LIMIT };
 
 /* The library's stack use grows with the name, so a long one gets a stack of its own. */
 enum { LONGEST_ON_CALLER_STACK = 1024, STACK_PER_CHARACTER = 1024, LARGEST_STACK = 512 << 20 };
 
 struct attempt {
     const char *name;
+    int options;
     struct buffer *text;
     size_t limit;
     jmp_buf too_long;
@@ -42,7 +43,8 @@ static void print_name(struct attempt *attempt, const char *name)
     if (setjmp(attempt->too_long))
         attempt->was_too_long = true;
     else
-        attempt->succeeded = cplus_demangle_v3_callback(name, OPTIONS, append_piece, attempt);
+        attempt->succeeded =
+            cplus_demangle_v3_callback(name, attempt->options, append_piece, attempt);
 }
 
 /* The printer searches a parameter pack's whole tree before it writes a character, so the limit on
@@ -55,8 +57,8 @@ static void try_without_packs(struct attempt *attempt)
         char pack[3], harmless[3];
     } operators[] = {{"Dp", "VK"}, {"sp", "ng"}, {"sZ", "ng"}, {"sP", "il"}};
     size_t substitutions = 0;
-    for (const char *at = attempt->name; (at = strchr(at, 'S')); at++)
-        substitutions++;
+    for (size_t i = 0, length = strlen(attempt->name); i < length; i++)
+        substitutions += attempt->name[i] == 'S';
     char *plain = NULL;
     for (size_t i = 0; i < COUNT(operators) && substitutions > FEW_SUBSTITUTIONS; i++) {
         for (const char *at = attempt->name; (at = strstr(at, operators[i].pack)); at++) {
@@ -103,10 +105,11 @@ static void make_attempt_on_own_stack(struct attempt *attempt)
     pthread_attr_destroy(&attributes);
 }
 
-void demangle_into(struct buffer *text, const char *name)
+static bool demangle_with(struct buffer *text, const char *name, int options)
 {
     struct slice mangled = slice_of(without_static_prefix(name));
     struct attempt attempt = {.name = mangled.text,
+                              .options = options,
                               .text = text,
                               .limit = MIN(mangled.length * MAX_EXPANSION, MAX_DEMANGLED_LENGTH)};
     buffer_truncate(text, 0);
@@ -120,6 +123,17 @@ void demangle_into(struct buffer *text, const char *name)
         buffer_truncate(text, 0);
         buffer_append(text, mangled);
     }
+    return attempt.succeeded;
+}
+
+void demangle_into(struct buffer *text, const char *name)
+{
+    demangle_with(text, name, OPTIONS | DMGL_PARAMS);
+}
+
+bool demangle_qualified_name(struct buffer *text, const char *name)
+{
+    return demangle_with(text, name, OPTIONS);
 }
 
 struct slice demangle(struct demangler *demangler, const struct atom *name)

@@ -19,6 +19,8 @@ struct demangler {
 struct slice demangle(struct demangler *demangler, const struct atom *name);
 /* Replaces the buffer's text. */
 void demangle_into(struct buffer *text, const char *name);
+/* The same without a return type and parameters, in half the time. False if it stays as it is. */
+bool demangle_qualified_name(struct buffer *text, const char *name);
 void demangler_release(struct demangler *demangler);
 
 #endif

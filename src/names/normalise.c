@@ -7,10 +7,10 @@
 #include "base/slice.h"
 #include "base/wording.h"
 
-#include <libiberty.h>
-#include <stdio.h>
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <zlib.h>
 
 static const struct unstable_identifier {
     const char *prefix;
@@ -26,7 +26,8 @@ static const struct unstable_identifier {
 
 const char *without_static_prefix(const char *name)
 {
-    if (strncmp(name, "__nv_static_", strlen("__nv_static_")) != 0)
+    if (name[0] != '_' || name[1] != '_' ||
+        strncmp(name, "__nv_static_", strlen("__nv_static_")) != 0)
         return name;
     char *rest;
     unsigned long length = strtoul(name + strlen("__nv_static_"), &rest, 10);
@@ -119,14 +120,26 @@ struct slice mangled_family(const char *name)
     return at > whole.text + strlen("_ZN") ? slice_between(whole.text, at) : whole;
 }
 
+static uint8_t reversed(uint8_t bits)
+{
+    bits = (uint8_t)(bits << 4 | bits >> 4);
+    bits = (uint8_t)((bits & 0x33) << 2 | (bits >> 2 & 0x33));
+    return (uint8_t)((bits & 0x55) << 1 | (bits >> 1 & 0x55));
+}
+
+/* An id is the start of a CRC-32/MPEG-2. zlib's CRC is four times as fast as libiberty's, and is
+ * the same with each byte's bits reversed. */
 struct number_text name_id(const char *name)
 {
     struct buffer normal = {0};
-    struct number_text id;
     normalise_name(&normal, name);
-    unsigned checksum = xcrc32((const unsigned char *)normal.text, (int)normal.length, ~0U);
-    snprintf(id.text, sizeof id.text, "%0*x", NAME_ID_LENGTH,
-             checksum >> (32 - 4 * NAME_ID_LENGTH));
+    uint8_t *bytes = (uint8_t *)normal.text;
+    for (size_t i = 0, length = normal.length; i < length; i++)
+        bytes[i] = reversed(bytes[i]);
+    uLong checksum = ~crc32(0, bytes, (uInt)normal.length);
     free(normal.text);
+    struct number_text id = {{0}};
+    for (size_t i = 0; i < NAME_ID_LENGTH; i++, checksum >>= 4)
+        id.text[i] = "084c2a6e195d3b7f"[checksum & 0xf];
     return id;
 }

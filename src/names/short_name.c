@@ -94,6 +94,11 @@ static void append_simplified(struct buffer *text, struct slice name)
     }
 }
 
+static void append_essence(struct buffer *text, const struct signature *parts)
+{
+    append_simplified(text, is_wrapper(parts) ? parts->arguments : parts->qualified);
+}
+
 void append_short_name(struct buffer *text, struct slice demangled)
 {
     struct signature parts = signature_of(demangled);
@@ -102,7 +107,13 @@ void append_short_name(struct buffer *text, struct slice demangled)
     else if (!parts.has_parameters)
         buffer_append(text, demangled);
     else
-        append_simplified(text, is_wrapper(&parts) ? parts.arguments : parts.qualified);
+        append_essence(text, &parts);
+}
+
+void append_short_qualified_name(struct buffer *text, struct slice name)
+{
+    struct signature parts = signature_of_qualified_name(name);
+    append_essence(text, &parts);
 }
 
 void append_clipped_name(struct buffer *text, struct slice name, size_t width)

@@ -72,6 +72,14 @@ struct slice without_return_type(struct slice demangled)
     return demangled;
 }
 
+static void split_qualified_name(struct signature *parts)
+{
+    parts->family = parts->qualified;
+    take_last_group(&parts->family, '<', '>', &parts->arguments);
+    const char *colon = memrchr(parts->family.text, ':', parts->family.length);
+    parts->base = colon ? slice_between(colon + 1, slice_end(parts->family)) : parts->family;
+}
+
 struct signature signature_of(struct slice demangled)
 {
     struct signature parts = {.qualified = without_return_type(demangled),
@@ -80,10 +88,15 @@ struct signature signature_of(struct slice demangled)
     if (slice_ends_with(parts.qualified, ") const"))
         parts.qualified.length -= strlen(" const");
     parts.has_parameters = take_last_group(&parts.qualified, '(', ')', &parts.parameters);
-    parts.family = parts.qualified;
-    take_last_group(&parts.family, '<', '>', &parts.arguments);
-    const char *colon = memrchr(parts.family.text, ':', parts.family.length);
-    parts.base = colon ? slice_between(colon + 1, slice_end(parts.family)) : parts.family;
+    split_qualified_name(&parts);
+    return parts;
+}
+
+struct signature signature_of_qualified_name(struct slice name)
+{
+    struct signature parts = {
+        .qualified = name, .arguments = slice_of(""), .parameters = slice_of("")};
+    split_qualified_name(&parts);
     return parts;
 }
 

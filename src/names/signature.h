@@ -19,6 +19,7 @@ struct signature {
 };
 
 struct signature signature_of(struct slice demangled);
+struct signature signature_of_qualified_name(struct slice name);
 /* Takes the first item off a list that commas divide. False when none is left. */
 bool take_list_item(struct slice *list, struct slice *item);
 /* The bytes that the arguments take, or UNKNOWN if a type's size is. */

@@ -30,6 +30,12 @@ static struct launch launch_of_settings(const struct settings *settings)
     };
 }
 
+static bool sets_a_launch(const struct settings *settings)
+{
+    return settings->winner[SETTING_DYNAMIC_SMEM] || settings->winner[SETTING_OPT_IN] ||
+           settings->winner[SETTING_BLOCK_SIZE] || settings->winner[SETTING_CARVEOUT];
+}
+
 /* A program that sizes its launches by the GPU does the same on all with one limit. */
 static bool speaks_for(struct recording_gpu recorded, const struct arch *gpu)
 {
@@ -60,8 +66,9 @@ static struct coverage coverage_of(const struct launch_query *query)
     uint64_t launchers =
         name < recordings->gpus_of_name.count ? recordings->gpus_of_name.items[name] : 0;
     FOR_EACH (const struct recording_gpu, recorded, recordings->gpus) {
-        coverage.has_own_runs |= speaks_for(*recorded, query->gpu);
-        coverage.has_namesake |= speaks_for(*recorded, query->gpu) && launchers & 1;
+        bool is_own = speaks_for(*recorded, query->gpu);
+        coverage.has_own_runs |= is_own;
+        coverage.has_namesake |= is_own && launchers & 1;
         launchers >>= 1;
         coverage.is_binding |= recorded->ran_on == query->gpu->number ||
                                recorded->acted_as == query->gpu->number ||
@@ -129,6 +136,10 @@ static void list_own_launches(struct launch_list *list, const struct launch_quer
 void list_launches(struct launch_list *list, const struct launch_query *query)
 {
     list->count = 0;
+    if (query->entry->launch_count == 0 && !sets_a_launch(query->settings)) {
+        APPEND(*list, NO_LAUNCH);
+        return;
+    }
     struct launch by_settings =
         is_kept_to_other_gpus(query) ? NO_LAUNCH : launch_of_settings(query->settings);
     if (query->entry->launch_count > 0)

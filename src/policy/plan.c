@@ -28,6 +28,17 @@ struct planner {
     struct launch_list launches;
 };
 
+/* With no rules, a million names need not be fetched from memory for their ids. */
+static const struct matching_rules *rules_of(const struct plan *plan, const struct atom *name)
+{
+    return plan->policy->rules.count > 0 ? plan->rules_of[name->id] : NULL;
+}
+
+static bool has_name_patterns(const struct policy *policy)
+{
+    return policy->only.count + policy->exclude.count > 0;
+}
+
 static void match_patterns(struct planner *planner, bool with_rules)
 {
     struct plan *plan = planner->plan;
@@ -133,7 +144,7 @@ static bool is_on(const struct setting_rule *rule, struct target built_for, cons
 
 static void note_targets_met(struct plan *plan, const struct entry *entry)
 {
-    const struct matching_rules *rules = plan->rules_of[entry->name->id];
+    const struct matching_rules *rules = rules_of(plan, entry->name);
     for (size_t i = 0; rules && i < rules->count; i++) {
         bool *met = &plan->rule_met_target[rules->items[i] - plan->policy->rules.items];
         *met = *met || is_on(rules->items[i], usage_target(entry->usage), NULL);
@@ -174,7 +185,7 @@ static void plan_entries(struct planner *planner)
         }
     }
     FOR_EACH (const struct call, call, program->calls)
-        if (call->kernel && planner->plan->rules_of[call->kernel->id])
+        if (call->kernel && rules_of(planner->plan, call->kernel))
             chains_add(&planner->plan->callers, call->function->id, call->kernel->id);
 }
 
@@ -192,7 +203,7 @@ static void select_entries(struct planner *planner)
 {
     struct plan *plan = planner->plan;
     const struct program *program = plan->program;
-    if (plan->policy->only.count + plan->policy->exclude.count == 0)
+    if (!has_name_patterns(plan->policy))
         return;
     FOR_EACH (const struct entry, entry, program->entries)
         if (entry == program->entries.items || entry[-1].name != entry->name)
@@ -231,7 +242,7 @@ static void make_plan(struct plan *plan, const struct policy *policy, const stru
     struct planner planner = {.plan = plan};
     match_patterns(&planner, with_settings);
     select_entries(&planner);
-    if (with_settings)
+    if (with_settings && policy->rules.count + program->launches.count > 0)
         plan_entries(&planner);
     match_table_release(&planner.matches);
     free(planner.rules.items);
@@ -265,7 +276,7 @@ void plan_release(struct plan *plan)
 
 bool plan_selects_name(const struct plan *plan, const struct atom *name)
 {
-    return !plan->is_excluded[name->id];
+    return !has_name_patterns(plan->policy) || !plan->is_excluded[name->id];
 }
 
 bool plan_selects(const struct plan *plan, const struct entry *entry)
@@ -319,7 +330,7 @@ static void inherit_budgets(struct settings *settings, const struct plan *plan,
 struct settings plan_settings(const struct plan *plan, const struct entry *entry,
                               const struct arch *gpu)
 {
-    struct settings settings = settings_of(plan->rules_of[entry->name->id], entry, gpu);
+    struct settings settings = settings_of(rules_of(plan, entry->name), entry, gpu);
     if (entry->is_function)
         inherit_budgets(&settings, plan, entry, gpu);
     return settings;
@@ -327,7 +338,7 @@ struct settings plan_settings(const struct plan *plan, const struct entry *entry
 
 bool plan_may_launch(const struct plan *plan, const struct entry *entry)
 {
-    return entry->launch_count > 0 || plan->rules_of[entry->name->id];
+    return entry->launch_count > 0 || rules_of(plan, entry->name);
 }
 
 static enum level level_among(const struct severity_list *severities, const char *rule,
@@ -343,7 +354,7 @@ enum level plan_level(const struct plan *plan, const struct entry *entry, const 
                       const char *rule)
 {
     enum level level = level_among(&plan->policy->severities, rule, LEVEL_UNSET);
-    const struct matching_rules *rules = entry ? plan->rules_of[entry->name->id] : NULL;
+    const struct matching_rules *rules = entry ? rules_of(plan, entry->name) : NULL;
     for (size_t i = 0; rules && i < rules->count; i++)
         if (is_on(rules->items[i], usage_target(entry->usage), gpu))
             level = level_among(&rules->items[i]->severities, rule, level);

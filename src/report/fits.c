@@ -28,21 +28,30 @@ arch_set archs_of_other_builds(struct builds *builds, const struct program *prog
     return others;
 }
 
-enum fit_answer fit_on(struct placement placement, arch_set other_builds, size_t row)
+static enum fit_answer fit_of(const struct placement *placement)
 {
-    size_t count;
-    const struct arch *gpu = &arch_table(&count)[row];
-    if (gpu != placement.gpu && other_builds >> row & 1)
-        return ANSWER_OTHER_BUILD;
-    if (!launch_is_meant_for(&placement.launch, gpu))
+    if (!launch_is_meant_for(&placement->launch, placement->gpu))
         return ANSWER_OTHER_LAUNCH;
-    placement.gpu = gpu;
-    int64_t needed = smem_needed(&placement);
+    int64_t needed = smem_needed(placement);
     if (needed == UNKNOWN)
         return ANSWER_UNKNOWN;
-    if (needed <= smem_limit(&placement))
+    if (needed <= smem_limit(placement))
         return ANSWER_FITS;
-    if (needed > gpu->smem_opt_in)
+    if (needed > placement->gpu->smem_opt_in)
         return ANSWER_CANNOT_FIT;
-    return placement.usage->smem_refused ? ANSWER_ONLY_AS_DYNAMIC : ANSWER_NEEDS_OPT_IN;
+    return placement->usage->smem_refused ? ANSWER_ONLY_AS_DYNAMIC : ANSWER_NEEDS_OPT_IN;
+}
+
+struct fit_answers fit_on_each(struct placement placement, arch_set other_builds)
+{
+    size_t count;
+    const struct arch *table = arch_table(&count), *own = placement.gpu;
+    struct fit_answers answers = {{0}};
+    for (size_t row = 0; row < count; row++) {
+        placement.gpu = &table[row];
+        bool has_other_build = placement.gpu != own && other_builds >> row & 1;
+        answers.archs[has_other_build ? ANSWER_OTHER_BUILD : fit_of(&placement)] |= (arch_set)1
+                                                                                    << row;
+    }
+    return answers;
 }

@@ -29,7 +29,10 @@ enum fit_answer {
     ANSWER_COUNT
 };
 
-/* For one row of arch_table(), whatever GPU the placement is on. */
-enum fit_answer fit_on(struct placement placement, arch_set other_builds, size_t row);
+struct fit_answers {
+    arch_set archs[ANSWER_COUNT]; /* each architecture is under one answer */
+};
+
+struct fit_answers fit_on_each(struct placement placement, arch_set other_builds);
 
 #endif

@@ -37,6 +37,7 @@ struct array {
     void (*put)(struct writer *writer, const void *element);
     const struct report *report;
     ARRAY(const void *) elements;
+    struct result_refs results; /* in place of the elements, where `put` is NULL */
 };
 
 static void render_elements(const void *source, struct portion *portion, struct buffer *text)
@@ -46,7 +47,11 @@ static void render_elements(const void *source, struct portion *portion, struct 
     for (size_t i; next_item(portion, &i);) {
         buffer_add(text, i > 0 ? ",\n  " : "\n  ");
         writer.json = (struct json_output){.text = text};
-        array->put(&writer, array->elements.items[i]);
+        prefetch_results(&array->results, i);
+        if (array->put)
+            array->put(&writer, array->elements.items[i]);
+        else
+            put_entry(&writer.json, NULL, &writer.report, array->results.items[i]);
     }
     demangler_release(&writer.report.demangler);
     free(writer.sentence.text);
@@ -55,26 +60,22 @@ static void render_elements(const void *source, struct portion *portion, struct 
 /* Releases the array. */
 static void write_array(FILE *out, struct array *array)
 {
+    size_t count = array->elements.count + array->results.count;
     fprintf(out, " \"%s\": [", array->key);
-    render_in_order(
-        (struct rendering){array->elements.count, render_elements, array, write_item, out},
-        report_threads(array->report));
-    fputs(array->elements.count > 0 ? "\n ],\n" : "],\n", out);
+    render_in_order((struct rendering){count, render_elements, array, .target = out},
+                    report_threads(array->report));
+    fputs(count > 0 ? "\n ],\n" : "],\n", out);
     free(array->elements.items);
-}
-
-static void put_result(struct writer *writer, const void *element)
-{
-    put_entry(&writer->json, NULL, &writer->report, element);
+    free(array->results.items);
 }
 
 static void write_entries(FILE *out, struct report *report)
 {
-    struct array kernels = {"kernels", put_result, .report = report},
-                 functions = {"functions", put_result, .report = report};
+    struct array kernels = {"kernels", .report = report},
+                 functions = {"functions", .report = report};
     FOR_EACH (const struct result *const, result, in_order(report)->results) {
-        struct array *array = (*result)->entry->is_function ? &functions : &kernels;
-        APPEND(array->elements, *result);
+        struct array *array = (*result)->is_function ? &functions : &kernels;
+        APPEND(array->results, *result);
     }
     write_array(out, &kernels);
     write_array(out, &functions);

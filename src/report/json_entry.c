@@ -24,14 +24,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* `group` is NULL for the entry's own. */
-static void put_fields(struct json_output *json, const struct usage *usage, const char *group)
+/* `group` is NULL for the entry's own. Unrolled, it leaves only the keys and figures to write. */
+ALWAYS_INLINE void put_fields(struct json_output *json, const struct usage *usage,
+                              const char *group)
 {
     size_t count;
-    for (const struct usage_field *fields = usage_fields(&count), *field = fields;
-         field < fields + count; field++)
+    const struct usage_field *fields = usage_fields(&count);
+#pragma GCC unroll 16
+    for (size_t i = 0; i < count; i++) {
+        const struct usage_field *field = &fields[i];
         if (group && field->group ? strcmp(field->group, group) == 0 : field->group == group)
             out_figure(json, field->key, usage_get(usage, field));
+    }
 }
 
 static void put_labels(struct json_output *json, const char *key, const struct labels *labels)
@@ -61,8 +65,8 @@ static void put_cmem(struct json_output *json, const struct usage *usage)
 {
     out_open(json, "cmem", '{');
     out_open(json, "banks", '{');
-    for (size_t i = 0; i < usage->banks.count; i++)
-        out_figure(json, decimal(usage->banks.number[i]).text, usage->banks.bytes[i]);
+    for (size_t i = 0; i < usage->banks->count; i++)
+        out_figure(json, decimal(usage->banks->number[i]).text, usage->banks->bytes[i]);
     out_close(json, '}');
     put_fields(json, usage, "cmem");
     out_close(json, '}');
@@ -105,9 +109,9 @@ static void put_bounds(struct json_output *json, const struct usage *usage)
 {
     if (!out_open_if(json, "launch_bounds", '{', usage->is_compiled))
         return;
-    out_integer_unless(json, "max_threads", usage->bounds.max_threads, 0);
-    put_shape(json, "required_block", usage->bounds.required_block);
-    put_shape(json, "cluster", usage->bounds.cluster);
+    out_integer_unless(json, "max_threads", usage->bounds->max_threads, 0);
+    put_shape(json, "required_block", usage->bounds->required_block);
+    put_shape(json, "cluster", usage->bounds->cluster);
     out_close(json, '}');
 }
 

@@ -202,7 +202,7 @@ static void list_cases(struct suite *suite)
         uint32_t first = next;
         while (next < ordered->findings.count && findings[next]->result == *kernel)
             next++;
-        if (next > first || !(*kernel)->entry->is_function)
+        if (next > first || !(*kernel)->is_function)
             list_case(suite, *kernel, first, next);
     }
 }
@@ -267,7 +267,8 @@ void write_junit(FILE *out, struct report *report, const struct style *style)
     list_cases(&suite);
     size_t tests = fill_room(&suite);
     bool is_unusable = report->outcome->summary.exit_status == EXIT_UNUSABLE;
-    bool has_rest = tests<suite.cases.count, rest_fails = left_out(&suite, FAILING)> 0;
+    bool has_rest = tests < suite.cases.count;
+    bool rest_fails = left_out(&suite, FAILING) > 0;
     fprintf(out,
             "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites>\n"
             "  <testsuite name=\"ptxstat\" tests=\"%zu\" failures=\"%zu\" errors=\"%d\" "

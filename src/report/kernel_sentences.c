@@ -228,12 +228,12 @@ static void explain_cmem(struct buffer *text, const struct kernel_facts *facts)
 {
     const struct usage *usage = facts->usage;
     const struct bank_layout *layout = usage->arch->banks;
-    for (size_t i = 0; i < usage->banks.count; i++)
-        explain_bank(text, usage, usage->banks.number[i], usage->banks.bytes[i]);
-    int32_t addresses = usage->cmem_compiler - MAX(banks_get(&usage->banks, layout->compiler), 0);
-    if (usage->cmem_user > 0 && banks_get(&usage->banks, layout->user) == UNKNOWN)
+    for (size_t i = 0; i < usage->banks->count; i++)
+        explain_bank(text, usage, usage->banks->number[i], usage->banks->bytes[i]);
+    int32_t addresses = usage->cmem_compiler - MAX(banks_get(usage->banks, layout->compiler), 0);
+    if (usage->cmem_user > 0 && banks_get(usage->banks, layout->user) == UNKNOWN)
         explain_bank(text, usage, layout->user, usage->cmem_user);
-    if (addresses > 0 && banks_get(&usage->banks, layout->addresses) == UNKNOWN)
+    if (addresses > 0 && banks_get(usage->banks, layout->addresses) == UNKNOWN)
         explain_bank(text, usage, layout->addresses, addresses);
     if (text->length == 0 && facts->is_from_log && usage->arch->number >= 90)
         buffer_add(text,
@@ -259,7 +259,7 @@ static void explain_thread(struct buffer *text, const struct kernel_facts *facts
 
 static void explain_bounds(struct buffer *text, const struct kernel_facts *facts)
 {
-    const struct bounds *bounds = &facts->usage->bounds;
+    const struct bounds *bounds = facts->usage->bounds;
     struct placement placement = placement_of_facts(facts);
     if (shape_size(bounds->required_block) > 0)
         buffer_printf(text, "a block must have %s threads",
@@ -343,24 +343,25 @@ static void explain_occupancy(struct buffer *text, const struct kernel_facts *fa
         buffer_truncate(text, length);
 }
 
-/* "sm_20 to sm_62, sm_75" after the lead, or nothing if no architecture has that answer. */
-static void list_archs(struct buffer *text, const struct kernel_facts *facts,
-                       enum fit_answer wanted, const char *lead)
+/* "sm_20 to sm_62, sm_75" after the lead, or nothing for an empty set. */
+static void list_archs(struct buffer *text, arch_set archs, const char *lead)
 {
-    struct placement placement = placement_of_facts(facts);
     size_t count, start = text->length;
     const struct arch *table = arch_table(&count);
     for (size_t first = 0; first < count; first++) {
         size_t end = first;
-        while (end < count && fit_on(placement, facts->other_builds, end) == wanted)
+        while (end < count && archs >> end & 1)
             end++;
         if (end == first)
             continue;
         bool is_first = text->length == start;
         separate(text, is_first ? "; " : ", ");
-        buffer_printf(text, "%s%s", is_first ? lead : "", table[first].name);
-        if (end - first > 1)
-            buffer_printf(text, " to %s", table[end - 1].name);
+        buffer_add(text, is_first ? lead : "");
+        buffer_add(text, table[first].name);
+        if (end - first > 1) {
+            buffer_add(text, " to ");
+            buffer_add(text, table[end - 1].name);
+        }
         first = end;
     }
 }
@@ -375,9 +376,10 @@ static void explain_fit(struct buffer *text, const struct kernel_facts *facts)
         [ANSWER_OTHER_BUILD] = "see its other builds for ",
         [ANSWER_OTHER_LAUNCH] = "this launch is not for ",
     };
+    struct fit_answers answers = fit_on_each(placement_of_facts(facts), facts->other_builds);
     for (enum fit_answer answer = 0; answer < ANSWER_COUNT; answer++)
-        if (leads[answer] && facts->usage->smem_user != UNKNOWN)
-            list_archs(text, facts, answer, leads[answer]);
+        if (leads[answer] && answers.archs[answer] && facts->usage->smem_user != UNKNOWN)
+            list_archs(text, answers.archs[answer], leads[answer]);
 }
 
 const char *next_figures_topic(struct buffer *text, const struct kernel_facts *facts,

@@ -1,12 +1,13 @@
 #include "report/order.h"
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/labels.h"
 #include "base/memory.h"
 #include "base/pool.h"
-#include "base/rendering.h"
-#include "base/slice.h"
+#include "base/relay.h"
 #include "base/sort.h"
+#include "base/threads.h"
 #include "check/outcome.h"
 #include "gpu/target.h"
 #include "gpu/usage.h"
@@ -16,16 +17,16 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct family {
-    const char *normal_name;
-    const struct result *items; /* those of one name */
-    size_t count;
-};
+enum { NAMES_PER_TURN = 2048 };
 
-static int by_normal_name(const void *a, const void *b)
-{
-    return strcmp(((const struct family *)a)->normal_name, ((const struct family *)b)->normal_name);
-}
+struct ordering {
+    const struct outcome *outcome;
+    /* A normal name for each run of results with one name. Its number is that run's. */
+    ARRAY(struct sorted_text) names;
+    ARRAY(uint32_t) starts; /* by run: its first result; and then the end of the last */
+    struct arena normal_names[MAX_RUNNERS];
+    const struct result **by_run; /* with each run in order */
+};
 
 static int by_target_source_and_figures(const void *a, const void *b)
 {
@@ -43,66 +44,88 @@ static int by_target_source_and_figures(const void *a, const void *b)
     return order != 0 ? order : strcmp(one->name->text, other->name->text);
 }
 
-struct families {
-    struct family *items;
-    size_t count, capacity;
-    struct pool *normal_names;
-};
-
-/* Most names are their own normal form, and get no text. */
-static void render_normal_names(const void *source, struct portion *portion, struct buffer *text)
+static void list_names(struct ordering *ordering)
 {
-    const struct families *families = source;
-    struct buffer normal = {0};
-    for (size_t i; next_item(portion, &i);) {
-        const char *name = families->items[i].items->entry->name->text;
-        normalise_name(&normal, name);
-        if (strcmp(normal.text, name) != 0)
-            buffer_append(text, buffer_slice(&normal));
+    const struct entry_list *entries = &ordering->outcome->plan->program->entries;
+    for (uint32_t i = 0; i < entries->count; i++) {
+        if (i > 0 && entries->items[i].name == entries->items[i - 1].name)
+            continue;
+        APPEND(ordering->names, (struct sorted_text){entries->items[i].name->text,
+                                                     .number = (uint32_t)ordering->starts.count});
+        APPEND(ordering->starts, i);
     }
+    APPEND(ordering->starts, (uint32_t)entries->count);
+}
+
+/* Most names are their own normal form, and need no copy. */
+static void normalise_names(struct ordering *ordering, struct turn turn)
+{
+    struct arena copies = ordering->normal_names[turn.runner];
+    struct buffer normal = {0};
+    for (size_t i = turn.first; i < turn.end; i++) {
+        struct sorted_text *name = &ordering->names.items[i];
+        normalise_name(&normal, name->text);
+        if (strcmp(normal.text, name->text) != 0)
+            name->text = arena_copy(&copies, buffer_slice(&normal));
+    }
+    ordering->normal_names[turn.runner] = copies;
     free(normal.text);
 }
 
-static bool take_normal_name(void *target, size_t index, struct slice text)
+static void sort_results(const struct result **first, size_t count)
 {
-    struct families *families = target;
-    if (text.length > 0)
-        families->items[index].normal_name =
-            pool_atom(families->normal_names, text.text, text.length)->text;
-    return true;
+    for (size_t i = 1; i < count; i++) {
+        if (by_target_source_and_figures(&first[i - 1], &first[i]) > 0) {
+            qsort(first, count, sizeof *first, by_target_source_and_figures);
+            return;
+        }
+    }
 }
 
-static struct families families_in_order(const struct outcome *outcome)
+/* This is done before the names are sorted, while neighbours still lie together in memory. */
+static void prepare_names(void *context, struct turn turn)
 {
-    struct families families = {.normal_names = pool_create()};
-    for (size_t first = 0; first < outcome->results.count; first += LAST(families).count) {
-        const struct result *members = &outcome->results.items[first];
-        APPEND(families, (struct family){members->entry->name->text, members,
-                                         namesakes_of(outcome->plan->program, first).count});
+    struct ordering *ordering = context;
+    const uint32_t *starts = ordering->starts.items;
+    normalise_names(ordering, turn);
+    for (uint32_t i = starts[turn.first]; i < starts[turn.end]; i++)
+        ordering->by_run[i] = &ordering->outcome->results.items[i];
+    for (size_t run = turn.first; run < turn.end; run++)
+        sort_results(ordering->by_run + starts[run], starts[run + 1] - starts[run]);
+}
+
+static const struct result **join_runs(const struct ordering *ordering)
+{
+    const struct result **ordered = allocate(ordering->outcome->results.count, sizeof *ordered);
+    size_t count = 0, first_namesake = 0;
+    FOR_EACH (const struct sorted_text, name, ordering->names) {
+        const uint32_t *start = &ordering->starts.items[name->number];
+        if (!name->is_repeat)
+            first_namesake = count;
+        for (uint32_t i = start[0]; i < start[1]; i++)
+            ordered[count++] = ordering->by_run[i];
+        if (name->is_repeat && (name == &LAST(ordering->names) || !name[1].is_repeat))
+            sort_results(ordered + first_namesake, count - first_namesake);
     }
-    size_t threads = outcome->plan->policy->threads;
-    render_in_order((struct rendering){families.count, render_normal_names, &families,
-                                       take_normal_name, &families},
-                    threads);
-    SORT_ON_THREADS(families, by_normal_name, threads);
-    return families;
+    return ordered;
 }
 
 const struct result **results_in_order(const struct outcome *outcome)
 {
-    struct families families = families_in_order(outcome);
-    const struct result **ordered = allocate(outcome->results.count, sizeof *ordered);
-    size_t count = 0, sorted = 0;
-    FOR_EACH (const struct family, family, families) {
-        FOR_EACH (const struct result, result, *family)
-            ordered[count++] = result;
-        if (family != &LAST(families) && by_normal_name(family, family + 1) == 0)
-            continue;
-        if (count - sorted > 1)
-            qsort(ordered + sorted, count - sorted, sizeof *ordered, by_target_source_and_figures);
-        sorted = count;
-    }
-    free(families.items);
-    pool_destroy(families.normal_names);
+    struct threads threads;
+    threads_allow(&threads, outcome->plan->policy->threads);
+    struct ordering ordering = {
+        outcome, .by_run = allocate(outcome->results.count, sizeof *ordering.by_run)};
+    list_names(&ordering);
+    run_relay(&threads, (struct relay){ordering.names.count, NAMES_PER_TURN, &ordering,
+                                       .work = prepare_names});
+    sort_texts(ordering.names.items, ordering.names.count, threads.count);
+    const struct result **ordered = join_runs(&ordering);
+
+    for (size_t i = 0; i < MAX_RUNNERS; i++)
+        arena_release(&ordering.normal_names[i]);
+    free(ordering.names.items);
+    free(ordering.starts.items);
+    free(ordering.by_run);
     return ordered;
 }

@@ -39,9 +39,25 @@ size_t report_threads(const struct report *report)
     return report->outcome->plan->policy->threads;
 }
 
+/* Each step follows a pointer that an earlier call has fetched. */
+void prefetch_results(const struct result_refs *results, size_t index)
+{
+    enum { STEP = 4, LINE = 64 };
+    if (index + 3 * STEP >= results->count)
+        return;
+    const struct result *const *ahead = results->items + index;
+    __builtin_prefetch(ahead[3 * STEP]);
+    __builtin_prefetch(ahead[2 * STEP]->entry);
+    __builtin_prefetch(&ahead[2 * STEP]->entry->refused);
+    prefetch_usage(ahead[STEP]->entry);
+    __builtin_prefetch(ahead[STEP]->entry->name);
+    __builtin_prefetch(atom_slice(ahead[STEP / 2]->entry->name).text +
+                       MIN(LINE, ahead[STEP / 2]->entry->name->length));
+}
+
 bool is_shown(const struct result *result)
 {
-    return result->is_selected && !result->entry->is_function;
+    return result->is_selected && !result->is_function;
 }
 
 struct ranked {

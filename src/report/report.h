@@ -52,6 +52,9 @@ const struct ordered *in_order(struct report *report);
 struct report report_for_thread(const struct report *report);
 /* How many may work on it; 0 for one on each core. */
 size_t report_threads(const struct report *report);
+/* Sorted results lie all over memory. A walk over them calls this with each index, and then finds
+ * what it reads in the processor's cache. */
+void prefetch_results(const struct result_refs *results, size_t index);
 /* A kernel, and not a device function or one that is excluded. */
 bool is_shown(const struct result *result);
 

@@ -1,5 +1,6 @@
 #include "report/short_names.h"
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/pool.h"
@@ -28,14 +29,14 @@ struct name {
     const struct atom *mangled;
     const char *plain; /* without namespaces and parameters */
     const char *finished;
+    bool may_show_whole; /* if another has the same plain name */
 };
 
-/* A name while it is being shortened. */
+/* A plain name while it is being shortened. */
 struct candidate {
-    const struct name *name;
+    struct slice plain;
     struct buffer text;
     struct buffer leaves; /* only the innermost arguments that differ within the family */
-    bool is_overloaded;
 };
 
 /* The names of one template. */
@@ -48,9 +49,10 @@ struct family {
 struct shortener {
     size_t width;
     ARRAY(struct name) names;
-    ARRAY(struct name *) sorted;
-    ARRAY(size_t) family_starts; /* among the sorted, and then their end */
-    struct pool *plain_names, *finished_names;
+    ARRAY(struct sorted_text) sorted; /* the plain names, numbered as the names are */
+    ARRAY(size_t) family_starts;      /* among the sorted, and then their end */
+    ARRAY(struct name *) overloaded;
+    struct arena plain_names, *finished_names;
 };
 
 static bool all_equal(const struct slice *slices, size_t count)
@@ -150,7 +152,7 @@ static void shorten_family(struct family family, size_t width)
     struct slice *terms = allocate(family.count, sizeof *terms);
     bool all_fit = true;
     for (size_t i = 0; i < family.count; i++) {
-        terms[i] = slice_of(family.members[i].name->plain);
+        terms[i] = family.members[i].plain;
         all_fit &= terms[i].length <= width;
     }
     if (!all_fit && !all_equal(terms, family.count))
@@ -174,96 +176,123 @@ static void append_leaves_only(struct buffer *text, struct slice head, struct sl
     buffer_add(text, ">");
 }
 
-/* Where only the namespace or the parameters tell two apart, they come back. */
 static void append_finished(struct buffer *text, const struct candidate *candidate,
-                            struct slice head, struct demangler *demangler, size_t width)
+                            struct slice head, size_t width)
 {
-    struct slice whole = candidate->is_overloaded
-                             ? without_return_type(demangle(demangler, candidate->name->mangled))
-                             : slice_of("");
-    bool shows_whole = candidate->is_overloaded &&
-                       (whole.length <= width || head.length == strlen(candidate->name->plain));
-    if (!shows_whole && candidate->text.length > width && candidate->leaves.length > 0 &&
+    if (candidate->text.length > width && candidate->leaves.length > 0 &&
         width >= NARROWEST_FOR_LEAVES)
         append_leaves_only(text, head, buffer_slice(&candidate->leaves), width);
     else
-        append_clipped_name(text, shows_whole ? whole : buffer_slice(&candidate->text), width);
+        append_clipped_name(text, buffer_slice(&candidate->text), width);
 }
 
-static struct slice head_of(const struct name *name)
+static struct slice head_of(const char *plain)
 {
-    return slice_between(name->plain, strchrnul(name->plain, '<'));
+    return slice_between(plain, strchrnul(plain, '<'));
 }
 
 static struct family family_at(const struct shortener *shortener, size_t index)
 {
     const size_t *start = &shortener->family_starts.items[index];
-    struct name *const *names = shortener->sorted.items + start[0];
-    struct family family = {head_of(names[0]), .count = start[1] - start[0]};
-    family.members = allocate(family.count, sizeof *family.members);
-    for (size_t i = 0; i < family.count; i++) {
-        family.members[i].name = names[i];
-        if (i > 0 && strcmp(names[i]->plain, names[i - 1]->plain) == 0)
-            family.members[i].is_overloaded = family.members[i - 1].is_overloaded = true;
-    }
-    return family;
+    const struct sorted_text *sorted = shortener->sorted.items;
+    ARRAY(struct candidate) members = {0};
+    for (size_t i = start[0]; i < start[1]; i++)
+        if (!sorted[i].is_repeat)
+            APPEND(members, (struct candidate){.plain = slice_of(sorted[i].text)});
+    return (struct family){head_of(sorted[start[0]].text), members.items, members.count};
 }
 
 /* A family's text is the names of its members, with a zero byte after each. */
 static void render_families(const void *source, struct portion *portion, struct buffer *text)
 {
     const struct shortener *shortener = source;
-    struct demangler demangler = {0};
     for (size_t index; next_item(portion, &index);) {
         struct family family = family_at(shortener, index);
         shorten_family(family, shortener->width);
         for (size_t i = 0; i < family.count; i++) {
-            append_finished(text, &family.members[i], family.head, &demangler, shortener->width);
+            append_finished(text, &family.members[i], family.head, shortener->width);
             buffer_add_char(text, '\0');
             free(family.members[i].text.text);
             free(family.members[i].leaves.text);
         }
         free(family.members);
     }
-    demangler_release(&demangler);
-}
-
-static const char *keep(struct pool *pool, struct slice text)
-{
-    pool_forget_if_large(pool);
-    return pool_atom(pool, text.text, text.length)->text;
 }
 
 static bool take_family(void *target, size_t index, struct slice text)
 {
     struct shortener *shortener = target;
     const size_t *start = &shortener->family_starts.items[index];
-    const char *kept = keep(shortener->finished_names, text);
-    for (size_t i = start[0]; i < start[1]; i++, kept += strlen(kept) + 1)
-        shortener->sorted.items[i]->finished = kept;
+    const struct sorted_text *sorted = shortener->sorted.items;
+    const char *kept = arena_copy(shortener->finished_names, text);
+    for (size_t i = start[0]; i < start[1]; i++) {
+        if (i > start[0] && !sorted[i].is_repeat)
+            kept += strlen(kept) + 1;
+        struct name *name = &shortener->names.items[sorted[i].number];
+        bool is_overloaded = sorted[i].is_repeat || (i + 1 < start[1] && sorted[i + 1].is_repeat);
+        name->finished = kept;
+        if (is_overloaded && name->may_show_whole)
+            APPEND(shortener->overloaded, name);
+    }
     return true;
 }
 
-static void render_plain_names(const void *source, struct portion *portion, struct buffer *text)
+static bool is_template(const char *plain)
+{
+    return strchr(plain, '<');
+}
+
+/* Where only the namespace or the parameters tell two apart, they come back. */
+static void render_overloaded(const void *source, struct portion *portion, struct buffer *text)
 {
     const struct shortener *shortener = source;
     struct demangler demangler = {0};
-    for (size_t i; next_item(portion, &i);)
-        append_short_name(text, demangle(&demangler, shortener->names.items[i].mangled));
+    for (size_t i; next_item(portion, &i);) {
+        const struct name *name = shortener->overloaded.items[i];
+        struct slice whole = without_return_type(demangle(&demangler, name->mangled));
+        if (whole.length <= shortener->width || !is_template(name->plain))
+            append_clipped_name(text, whole, shortener->width);
+    }
     demangler_release(&demangler);
+}
+
+static bool take_overloaded(void *target, size_t index, struct slice text)
+{
+    struct shortener *shortener = target;
+    if (text.length > 0)
+        shortener->overloaded.items[index]->finished = arena_copy(shortener->finished_names, text);
+    return true;
+}
+
+/* A name's text is its plain form, after a byte that says whether the whole might fit. */
+static void render_plain_names(const void *source, struct portion *portion, struct buffer *text)
+{
+    enum { AHEAD = 2 };
+    const struct shortener *shortener = source;
+    struct buffer qualified = {0};
+    for (size_t i; next_item(portion, &i);) {
+        __builtin_prefetch(
+            shortener->names.items[MIN(i + AHEAD, shortener->names.count - 1)].mangled);
+        bool is_demangled =
+            demangle_qualified_name(&qualified, shortener->names.items[i].mangled->text);
+        buffer_add_char(text, (char)(qualified.length < shortener->width));
+        if (is_demangled)
+            append_short_qualified_name(text, buffer_slice(&qualified));
+        else
+            append_short_name(text, buffer_slice(&qualified));
+    }
+    free(qualified.text);
 }
 
 static bool take_plain_name(void *target, size_t index, struct slice text)
 {
     struct shortener *shortener = target;
-    shortener->names.items[index].plain = keep(shortener->plain_names, text);
-    APPEND(shortener->sorted, &shortener->names.items[index]);
+    struct name *name = &shortener->names.items[index];
+    name->plain =
+        arena_copy(&shortener->plain_names, slice_between(text.text + 1, slice_end(text)));
+    name->may_show_whole = text.text[0] || !is_template(name->plain);
+    APPEND(shortener->sorted, (struct sorted_text){name->plain, .number = (uint32_t)index});
     return true;
-}
-
-static int by_plain_name(const void *a, const void *b)
-{
-    return strcmp((*(struct name *const *)a)->plain, (*(struct name *const *)b)->plain);
 }
 
 static void shorten_names(struct shortener *shortener, size_t threads)
@@ -271,47 +300,64 @@ static void shorten_names(struct shortener *shortener, size_t threads)
     render_in_order((struct rendering){shortener->names.count, render_plain_names, shortener,
                                        take_plain_name, shortener},
                     threads);
-    SORT_ON_THREADS(shortener->sorted, by_plain_name, threads);
-    struct name *const *sorted = shortener->sorted.items;
+    sort_texts(shortener->sorted.items, shortener->sorted.count, threads);
+    const struct sorted_text *sorted = shortener->sorted.items;
     for (size_t i = 0; i < shortener->sorted.count; i++)
-        if (i == 0 || !all_equal((struct slice[]){head_of(sorted[i - 1]), head_of(sorted[i])}, 2))
+        if (i == 0 ||
+            (!sorted[i].is_repeat &&
+             !all_equal((struct slice[]){head_of(sorted[i - 1].text), head_of(sorted[i].text)}, 2)))
             APPEND(shortener->family_starts, i);
     APPEND(shortener->family_starts, shortener->sorted.count);
     render_in_order((struct rendering){shortener->family_starts.count - 1, render_families,
                                        shortener, take_family, shortener},
                     threads);
+    render_in_order((struct rendering){shortener->overloaded.count, render_overloaded, shortener,
+                                       take_overloaded, shortener},
+                    threads);
+}
+
+/* Returns each kernel's place among the names. */
+static uint32_t *list_names(struct shortener *shortener, const struct result_refs *kernels,
+                            const struct program *program)
+{
+    uint32_t *places = allocate(kernels->count, sizeof *places);
+    uint32_t *place_of = allocate(program_name_count(program), sizeof *place_of); /* from 1 */
+    for (size_t i = 0; i < kernels->count; i++) {
+        prefetch_results(kernels, i);
+        const struct atom *mangled = kernels->items[i]->entry->name;
+        if (place_of[mangled->id] == 0) {
+            APPEND(shortener->names, (struct name){.mangled = mangled});
+            place_of[mangled->id] = (uint32_t)shortener->names.count;
+        }
+        places[i] = place_of[mangled->id] - 1;
+    }
+    free(place_of);
+    return places;
 }
 
 struct short_names short_names_of(const struct result_refs *kernels, const struct report *report,
                                   size_t width)
 {
-    struct short_names names = {allocate(kernels->count, sizeof *names.items), pool_create()};
-    struct shortener shortener = {
-        .width = width, .plain_names = pool_create(), .finished_names = names.pool};
-    /* By a name's id, and counted from 1. */
-    uint32_t *place_of =
-        allocate(program_name_count(report->outcome->plan->program), sizeof *place_of);
-    FOR_EACH (const struct result *const, kernel, *kernels) {
-        const struct atom *mangled = (*kernel)->entry->name;
-        if (place_of[mangled->id] > 0)
-            continue;
-        APPEND(shortener.names, (struct name){.mangled = mangled});
-        place_of[mangled->id] = (uint32_t)shortener.names.count;
-    }
+    struct short_names names = {.items = allocate(kernels->count, sizeof *names.items)};
+    struct shortener shortener = {.width = width, .finished_names = &names.texts};
+    uint32_t *places = list_names(&shortener, kernels, report->outcome->plan->program);
     shorten_names(&shortener, report_threads(report));
+    FOR_EACH (const struct name, name, shortener.names)
+        if (names.widest < width)
+            names.widest = MAX(names.widest, text_width(slice_of(name->finished)));
     for (size_t i = 0; i < kernels->count && shortener.names.items; i++)
-        names.items[i] =
-            shortener.names.items[place_of[kernels->items[i]->entry->name->id] - 1].finished;
-    free(place_of);
+        names.items[i] = shortener.names.items[places[i]].finished;
+    free(places);
     free(shortener.names.items);
     free(shortener.sorted.items);
     free(shortener.family_starts.items);
-    pool_destroy(shortener.plain_names);
+    free(shortener.overloaded.items);
+    arena_release(&shortener.plain_names);
     return names;
 }
 
 void short_names_release(struct short_names *names)
 {
     free(names->items);
-    pool_destroy(names->pool);
+    arena_release(&names->texts);
 }

@@ -2,14 +2,15 @@
 #ifndef PTXSTAT_REPORT_SHORT_NAMES_H
 #define PTXSTAT_REPORT_SHORT_NAMES_H
 
-#include "base/pool.h"
+#include "base/arena.h"
 #include "report/report.h"
 
 #include <stddef.h>
 
 struct short_names {
     const char **items; /* one for each kernel */
-    struct pool *pool;
+    size_t widest;      /* in characters */
+    struct arena texts;
 };
 
 struct short_names short_names_of(const struct result_refs *kernels, const struct report *report,

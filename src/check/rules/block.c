@@ -34,7 +34,7 @@ static void report_bounds(struct findings *findings, const struct subject *subje
                           const struct placement *placement)
 {
     const struct launch *launch = &placement->launch;
-    struct shape required = placement->usage->bounds.required_block;
+    struct shape required = placement->usage->bounds->required_block;
     struct finding finding =
         finding_with(RULE_LAUNCH_BOUNDS, RESOURCE_NONE, launch->block_size, bound_of(placement));
     struct number_text block =

@@ -287,8 +287,8 @@ static void describe_kernel(struct reading *reading, const struct body *body,
         .lmem = body->local ? (int32_t)body->local->header.sh_size : 0,
         .stack = kernel->has_unbounded_stack ? UNKNOWN : as_figure(reading, facts->stack),
         .smem_second = UNKNOWN,
-        .banks = body->banks,
     };
+    kernel->banks = body->banks;
     describe_smem(&reading->layout.file, body->shared, kernel);
 }
 

@@ -18,7 +18,8 @@
 /* Its atoms are in the cubin's pool. */
 struct cubin_function {
     const struct atom *name;
-    struct figures figures; /* of a kernel */
+    struct figures figures; /* of a kernel, as are the banks */
+    struct banks banks;
     struct frame frame;
     struct bounds bounds;
     struct place place;

@@ -76,8 +76,9 @@ void record_cubin(struct batch *batch, const struct cubin *cubin, const struct t
         APPEND(batch->records,
                (struct record){
                    .name = name,
-                   .figures =
-                       function->is_kernel ? batch_keep_figures(batch, &function->figures) : NULL,
+                   .figures = function->is_kernel
+                                  ? batch_keep_figures(batch, function->figures, &function->banks)
+                                  : NULL,
                    .traits = keep_traits(batch, cubin, function),
                    .frame = function->frame,
                    .run = run,

@@ -5,7 +5,6 @@
 #include "base/pool.h"
 #include "base/slice.h"
 #include "input/batch.h"
-#include "input/log/known_lists.h"
 #include "input/log/lexer.h"
 #include "input/log/nvlink.h"
 #include "input/log/overlap.h"
@@ -19,14 +18,13 @@ static void open_channel(struct channels *channels, struct slice mark)
     pool_add(channels->marks, mark.text, mark.length);
     APPEND(channels->all, (struct channel){0});
     channels->current = &LAST(channels->all);
-    ptxas_start(&channels->current->ptxas, channels->overlap, &channels->lists);
+    ptxas_start(&channels->current->ptxas, channels->overlap);
     nvlink_start(&channels->current->nvlink);
 }
 
 void channels_start(struct channels *channels, struct overlap *overlap)
 {
     *channels = (struct channels){.marks = pool_create(), .overlap = overlap};
-    known_lists_start(&channels->lists);
     open_channel(channels, slice_of(""));
 }
 
@@ -86,5 +84,4 @@ void channels_release(struct channels *channels)
     }
     free(channels->all.items);
     pool_destroy(channels->marks);
-    known_lists_release(&channels->lists);
 }

@@ -7,7 +7,6 @@
 #include "base/pool.h"
 #include "base/slice.h"
 #include "input/batch.h"
-#include "input/log/known_lists.h"
 #include "input/log/nvlink.h"
 #include "input/log/overlap.h"
 #include "input/log/ptxas.h"
@@ -23,7 +22,6 @@ struct channels {
     struct channel *current;   /* a line with no mark continues it */
     ARRAY(struct channel) all; /* by the id of their mark; the first has the empty one */
     struct pool *marks;
-    struct known_lists lists;
     struct overlap *overlap;
 };
 

@@ -57,12 +57,14 @@ static size_t remove_escapes(char *text, const char *end)
     return (size_t)(out - text);
 }
 
+static bool is_unusual(char c)
+{
+    return ((int8_t)c < ' ') & (c != '\n');
+}
+
 bool is_clean(struct slice text)
 {
-    uint8_t unusual = 0; /* no early exit, so that the loop is vectorised */
-    for (size_t i = 0; i < text.length; i++)
-        unusual |= (int8_t)text.text[i] < ' ' && text.text[i] != '\n' ? 0xff : 0;
-    return !unusual;
+    return !any_byte_is(is_unusual, text);
 }
 
 size_t clean_lines(char *text, size_t length)

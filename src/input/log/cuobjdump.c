@@ -87,7 +87,7 @@ bool cuobjdump_common(struct cuobjdump *cuobjdump, struct batch *batch, struct m
         return damaged_line(batch, message);
     struct run *run = &batch->runs.items[cuobjdump->run];
     run->has_header = true;
-    run->banks = fields.figures.banks;
+    run->banks = fields.banks;
     return true;
 }
 
@@ -117,8 +117,8 @@ bool cuobjdump_figures(struct cuobjdump *cuobjdump, struct batch *batch, struct 
             cuobjdump->function ? cuobjdump->function : pool_text(batch->names, slice_of("")));
     struct record *record = &batch->records.items[cuobjdump->record];
     if (whole) {
-        record->figures = batch_keep_figures(batch, &fields.figures);
-        record->is_kernel = banks_get(&fields.figures.banks, 0) != UNKNOWN;
+        record->figures = batch_keep_figures(batch, fields.figures, &fields.banks);
+        record->is_kernel = banks_get(&fields.banks, 0) != UNKNOWN;
         record->cut_off = false;
     }
     batch->kernel_count += record->is_kernel;

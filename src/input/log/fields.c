@@ -25,7 +25,7 @@ static const struct label count_labels[] = {
 
 /* These follow the word "bytes". */
 static const struct label size_labels[] = {
-    {"cmem[#0]", BANK},
+    {"cmem[", BANK},
     {"stack frame", FRAME},
     {"spill stores", STORES},
     {"spill loads", LOADS},
@@ -41,8 +41,8 @@ static const struct label dump_labels[] = {
     {"%[#0]:#1", IGNORED}, {"STACK:UNKNOWN", IGNORED},
 };
 
-/* Every line of nvlink is parsed here, and so is each new list of ptxas. The table of offsets and
- * the inlining below save a tenth of all instructions on such logs. */
+/* Each kernel's list is parsed here. The table of offsets and the inlining below save a tenth of
+ * all instructions. */
 static bool store(struct fields *fields, enum slot slot, int64_t bank, int64_t value)
 {
     static const size_t places[] = {
@@ -60,7 +60,7 @@ static bool store(struct fields *fields, enum slot slot, int64_t bank, int64_t v
     if (value > LARGEST_FIGURE)
         return false;
     if (slot == BANK)
-        return banks_set(&fields->figures.banks, bank, (int32_t)value);
+        return banks_set(&fields->banks, bank, (int32_t)value);
     memcpy((char *)fields + places[slot], &(int32_t){(int32_t)value}, sizeof(int32_t));
     return true;
 }
@@ -77,8 +77,7 @@ ALWAYS_INLINE const struct label *parse_label(struct lexer *lexer, const struct 
 
 static bool is_start_of(struct slice text, const char *whole)
 {
-    size_t literal = strcspn(whole, "#");
-    return strncmp(whole, text.text, whole[literal] ? MIN(text.length, literal) : text.length) == 0;
+    return strncmp(whole, text.text, text.length) == 0;
 }
 
 /* Whether text that is about to be passed over holds, or once held, a figure that matters. */
@@ -141,7 +140,7 @@ static bool parse_negative_spill(struct lexer *lexer, struct fields *fields)
     return lex_phrase(lexer, "-#0 bytes spill loads") && store(fields, LOADS, UNKNOWN, 0);
 }
 
-/* field: ["used"] N ["+" M] ["bytes"] LABEL */
+/* field: ["used"] N ["+" M] ["bytes"] (LABEL | "cmem[" BANK "]") */
 static bool parse_field(struct lexer *lexer, struct fields *fields)
 {
     int64_t value, second = UNKNOWN;
@@ -152,7 +151,6 @@ static bool parse_field(struct lexer *lexer, struct fields *fields)
         return false;
     bool is_size = lex_phrase(lexer, "bytes");
     struct captures captures;
-    captures.numbers[0] = UNKNOWN;
     const struct label *label =
         is_size ? parse_label(lexer, size_labels, COUNT(size_labels), &captures)
                 : parse_label(lexer, count_labels, COUNT(count_labels), &captures);
@@ -161,24 +159,32 @@ static bool parse_field(struct lexer *lexer, struct fields *fields)
                        : skip_unknown_label(lexer, count_labels, COUNT(count_labels));
     if (label->slot == SMEM)
         fields->figures.smem_second = (int32_t)second;
-    return store(fields, label->slot, captures.numbers[0], value);
+    int64_t bank = UNKNOWN;
+    if (label->slot == BANK && !(lex_number(lexer, &bank) && lex_char(lexer, ']')))
+        return false;
+    return store(fields, label->slot, bank, value);
+}
+
+static bool ends_plainly(struct lexer rest)
+{
+    return rest.at == rest.end || (lex_phrase(&rest, "(target: %)") && rest.at == rest.end);
 }
 
 bool parse_fields(struct lexer *lexer, struct fields *fields)
 {
-    *fields = (struct fields){UNKNOWN_FIGURES, UNKNOWN_FRAME};
+    *fields = NO_FIELDS;
     struct lexer list = {.at = lexer->at, .end = lexer->end};
     bool ok;
     do {
         ok = parse_field(&list, fields);
     } while (ok && lex_char(&list, ','));
     lexer->at = list.at;
-    return ok && (list.at == list.end || !hides_a_figure(rest_of_message(list)));
+    return ok && (ends_plainly(list) || !hides_a_figure(rest_of_message(list)));
 }
 
 bool parse_dump_fields(struct lexer *lexer, struct fields *fields)
 {
-    *fields = (struct fields){UNKNOWN_FIGURES, UNKNOWN_FRAME};
+    *fields = NO_FIELDS;
     struct captures captures = NO_CAPTURES;
     for (const struct label *label;
          (label = parse_label(lexer, dump_labels, COUNT(dump_labels), &captures));)

@@ -9,8 +9,11 @@
 
 struct fields {
     struct figures figures;
+    struct banks banks;
     struct frame frame;
 };
+
+#define NO_FIELDS ((struct fields){UNKNOWN_FIGURES, {.count = 0}, UNKNOWN_FRAME})
 
 /* Both return false for a list that is torn, or that holds an impossible number. */
 

@@ -260,17 +260,18 @@ static const struct {
               {"error", LEVEL_ERROR},
               {"fatal", LEVEL_ERROR}};
 
+/* How nearly every line of a large log starts. */
+#define USUAL_PTXAS "ptxas info    : "
+#define USUAL_NVLINK "nvlink info    : "
+#define USUAL_FRAME "    0 bytes stack frame"
+
 /* How far before its keyword a pattern can start. */
 enum { LONGEST_LEAD = 40 };
 
-void grammar_list_keywords(struct keywords *keywords, enum keyword_set set)
+void grammar_list_keywords(struct keywords *keywords)
 {
-    for (size_t i = 0; i < COUNT(keyword_forms); i++) {
-        const struct form *form = keyword_forms[i].forms;
-        bool is_inside_cubin = form->tool == TOOL_TEXT_CUBIN && form->kind != MESSAGE_CUBIN_TARGET;
-        if (is_inside_cubin == (set == KEYWORDS_INSIDE_CUBIN))
-            keywords_add(keywords, keyword_forms[i].keyword, i);
-    }
+    for (size_t i = 0; i < COUNT(keyword_forms); i++)
+        keywords_add(keywords, keyword_forms[i].keyword, i);
 }
 
 enum message_kind grammar_first_kind(struct keyword_hit hit)
@@ -281,18 +282,14 @@ enum message_kind grammar_first_kind(struct keyword_hit hit)
 struct slice grammar_target_suffix(struct lexer rest)
 {
     struct captures captures;
-    return lex_pattern(&rest, "~(target: @)", &captures) ? captures.name : slice_of("");
+    return !lex_at_end(&rest) && lex_pattern(&rest, "~(target: @)", &captures) ? captures.name
+                                                                               : slice_of("");
 }
 
 /* level: "info" | "warning" | ("error" | "fatal") [WORD] */
 static enum message_level parse_level(struct lexer *lexer)
 {
     const char *start = lexer->at;
-    /* Nearly every line has just this, and it takes one comparison. */
-    if (slice_starts_with(slice_between(start, lexer->end), "info    :")) {
-        lexer->at += strlen("info    :");
-        return LEVEL_INFO;
-    }
 #pragma GCC unroll 4
     for (size_t i = 0; i < COUNT(levels); i++) {
         if (!lex_phrase(lexer, levels[i].word))
@@ -403,6 +400,24 @@ static bool match_form(const struct form *form, const char *keyword, struct mess
     message->start = keyword;
     message->rest.at = keyword + strlen(form->pattern);
     return parse_header(message, form->pattern[0] != '\0');
+}
+
+bool grammar_match_usual(struct message *message)
+{
+    const char *start = message->line.text;
+    if (slice_starts_with(message->line, USUAL_FRAME)) {
+        message->start = message->rest.at = start + strspn(USUAL_FRAME, " ");
+        message->kind = MESSAGE_FRAME;
+        return true;
+    }
+    bool is_ptxas = slice_starts_with(message->line, USUAL_PTXAS);
+    if (!is_ptxas && !slice_starts_with(message->line, USUAL_NVLINK))
+        return false;
+    message->tool = is_ptxas ? TOOL_PTXAS : TOOL_NVLINK;
+    message->start = start;
+    message->body = message->rest.at =
+        start + (is_ptxas ? strlen(USUAL_PTXAS) : strlen(USUAL_NVLINK));
+    return parse_info(message);
 }
 
 bool grammar_match(struct keyword_hit hit, struct message *message)

@@ -64,7 +64,7 @@ bool lex_argument(struct lexer *lexer, struct slice *argument)
 }
 
 /* llvm-cxxfilt puts quotes inside a name, as in `f<'lambda'(int)>`. */
-static const char *find_closing_quote(struct slice text)
+ALWAYS_INLINE const char *find_closing_quote(struct slice text)
 {
     const char *end = slice_end(text), *quote = memchr(text.text, '\'', text.length);
     while (quote && end - quote > 1 && is_letter(quote[1])) {
@@ -93,7 +93,7 @@ ALWAYS_INLINE bool lex_name_between(struct lexer *lexer, const char *open, const
     return true;
 }
 
-static bool lex_quoted_name(struct lexer *lexer, struct slice *name)
+ALWAYS_INLINE bool lex_quoted_name(struct lexer *lexer, struct slice *name)
 {
     lex_blanks(lexer);
     if (lex_name_between(lexer, "'", "'", name))
@@ -209,6 +209,14 @@ static const char *lex_tokens_ahead(struct lexer *lexer, const char *pattern,
         }
     }
     return NULL;
+}
+
+const char *lex_last_name(const char *at, const char *end, struct slice expected, char sigil,
+                          struct slice *name)
+{
+    struct lexer lexer = {at, end, expected};
+    return (sigil == '@' ? lex_name(&lexer, name) : lex_quoted_name(&lexer, name)) ? lexer.at
+                                                                                   : NULL;
 }
 
 const char *lex_rest_of_pattern(struct lexer lexer, const char *pattern, struct captures *captures)

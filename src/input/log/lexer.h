@@ -21,7 +21,7 @@ struct lexer {
     struct slice expected_name;
 };
 
-/* What the tokens of a pattern held. A pattern of literals alone leaves them as they were. */
+/* What the tokens of a pattern held. Those that it lacks may be left as they were. */
 struct captures {
     int64_t numbers[4];
     struct slice name; /* the first, if the pattern has several */
@@ -79,8 +79,10 @@ bool lex_word(struct lexer *lexer);
 /* An argument of a shell command, without its quotes. */
 bool lex_argument(struct lexer *lexer, struct slice *argument);
 
-/* For lex_pattern() alone: where the match ends, or NULL. It takes a copy of the lexer, so that
- * the caller's can stay in registers. */
+/* For lex_pattern() alone: where the match ends, or NULL. They take copies of the lexer's parts, so
+ * that the caller's can stay in registers. */
+const char *lex_last_name(const char *at, const char *end, struct slice expected, char sigil,
+                          struct slice *name);
 const char *lex_rest_of_pattern(struct lexer lexer, const char *pattern, struct captures *captures);
 
 /* Consumes the tokens that a pattern describes, or nothing. In a pattern,
@@ -106,7 +108,10 @@ ALWAYS_INLINE bool lex_pattern(struct lexer *lexer, const char *pattern, struct 
         return false;
     size_t matched = room >= literals && memcmp(start, pattern, literals) == 0 ? literals : word;
     struct lexer after = {.at = start + matched, .end = lexer->end};
-    if (pattern[matched] != '\0')
+    if ((pattern[matched] == '\'' || pattern[matched] == '@') && pattern[matched + 1] == '\0')
+        after.at = lex_last_name(after.at, after.end, lexer->expected_name, pattern[matched],
+                                 &captures->name);
+    else if (pattern[matched] != '\0')
         after.at = lex_rest_of_pattern((struct lexer){after.at, after.end, lexer->expected_name},
                                        pattern + matched, captures);
     else if (is_inside_word(&after))

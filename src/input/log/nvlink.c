@@ -5,10 +5,7 @@
 #include "base/pool.h"
 #include "base/slice.h"
 #include "input/batch.h"
-#include "input/log/diagnostics.h"
-#include "input/log/fields.h"
-#include "input/log/grammar.h"
-#include "input/log/message.h"
+#include "input/log/listing.h"
 #include "input/log/untangle.h"
 
 #include <stdint.h>
@@ -26,51 +23,42 @@ static struct run *start_run(struct nvlink *nvlink, struct batch *batch, const s
     return &LAST(batch->runs);
 }
 
-bool nvlink_module(struct nvlink *nvlink, struct batch *batch, struct message *message)
+void nvlink_module(struct nvlink *nvlink, struct batch *batch, const struct listing *listing)
 {
-    struct fields fields;
-    message->rest.at = message->body;
-    if (!parse_fields(&message->rest, &fields) || message->unterminated)
-        return damaged_line(batch, message);
-    struct run *run =
-        start_run(nvlink, batch, batch_keep_label(batch, grammar_target_suffix(message->rest)));
+    struct run *run = start_run(nvlink, batch, batch_keep_label(batch, listing->target));
     run->has_header = true;
-    run->banks = fields.figures.banks;
-    return true;
+    run->banks = listing->fields.banks;
 }
 
-static void open_kernel(struct nvlink *nvlink, struct batch *batch, struct slice name,
-                        const struct atom *target)
+static void open_kernel(struct nvlink *nvlink, struct batch *batch, const struct atom *name,
+                        struct slice target)
 {
     const struct run *run = nvlink->run == NO_INDEX ? NULL : &batch->runs.items[nvlink->run];
-    if (!run || run->target != target)
-        start_run(nvlink, batch, target);
-    uint32_t record = batch_add_record(batch, nvlink->run, pool_text(batch->names, name));
-    tangle_add_kernel(&nvlink->tangle, record);
+    const struct atom *kept =
+        run && atom_equals(run->target, target) ? run->target : batch_keep_label(batch, target);
+    if (!run || run->target != kept)
+        start_run(nvlink, batch, kept);
+    tangle_add_kernel(&nvlink->tangle, batch_add_record(batch, nvlink->run, name));
     batch->kernel_count++;
 }
 
-bool nvlink_properties(struct nvlink *nvlink, struct batch *batch, struct message *message)
+void nvlink_properties(struct nvlink *nvlink, struct batch *batch, const struct listing *listing)
 {
-    if (message->unterminated)
-        return damaged_line(batch, message);
-    open_kernel(nvlink, batch, message->captures.name,
-                batch_keep_label(batch, grammar_target_suffix(message->rest)));
-    return true;
+    open_kernel(nvlink, batch, pool_hashed_text(batch->names, listing->name, listing->name_hash),
+                listing->target);
 }
 
-bool nvlink_used(struct nvlink *nvlink, struct batch *batch, struct message *message)
+bool nvlink_used(struct nvlink *nvlink, struct batch *batch, const struct listing *listing)
 {
-    struct fields fields;
-    bool whole = parse_fields(&message->rest, &fields) && !message->unterminated &&
-                 fields.figures.registers != UNKNOWN && fields.figures.smem != UNKNOWN;
     struct tangle *tangle = &nvlink->tangle;
-    if (tangle->waiting == 0 && fields.figures.stack == UNKNOWN)
+    if (tangle->waiting == 0 && listing->fields.figures.stack == UNKNOWN)
         return false; /* Other programs print "info: used ..." too. */
     if (tangle->waiting == 0)
-        open_kernel(nvlink, batch, slice_of(""),
-                    batch_keep_label(batch, grammar_target_suffix(message->rest)));
-    tangle_add_figures(tangle, whole ? batch_keep_figures(batch, &fields.figures) : NULL);
+        open_kernel(nvlink, batch, pool_text(batch->names, slice_of("")), listing->target);
+    tangle_add_figures(
+        tangle, listing->is_whole
+                    ? batch_keep_figures(batch, listing->fields.figures, &listing->fields.banks)
+                    : NULL);
     if (tangle->waiting == 0)
         untangle(tangle, batch);
     return true;

@@ -1,4 +1,4 @@
-/* Turns the linker's messages into records:
+/* Turns the linker's listings into records:
  *
  *     run:    MODULE {kernel}
  *     kernel: PROPERTIES LINKED_USED */
@@ -6,7 +6,7 @@
 #define PTXSTAT_INPUT_LOG_NVLINK_H
 
 #include "input/batch.h"
-#include "input/log/message.h"
+#include "input/log/listing.h"
 #include "input/log/untangle.h"
 
 #include <stdbool.h>
@@ -19,10 +19,10 @@ struct nvlink {
 
 void nvlink_start(struct nvlink *nvlink);
 
-/* Each reads one kind of message, and returns false if the text turns out to be something else. */
-bool nvlink_module(struct nvlink *nvlink, struct batch *batch, struct message *message);
-bool nvlink_properties(struct nvlink *nvlink, struct batch *batch, struct message *message);
-bool nvlink_used(struct nvlink *nvlink, struct batch *batch, struct message *message);
+void nvlink_module(struct nvlink *nvlink, struct batch *batch, const struct listing *listing);
+void nvlink_properties(struct nvlink *nvlink, struct batch *batch, const struct listing *listing);
+/* Returns false if the text turns out to be another program's. */
+bool nvlink_used(struct nvlink *nvlink, struct batch *batch, const struct listing *listing);
 
 void nvlink_finish(struct nvlink *nvlink, struct batch *batch);
 void nvlink_release(struct nvlink *nvlink);

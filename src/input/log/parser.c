@@ -14,52 +14,37 @@
 #include "input/log/ledger.h"
 #include "input/log/lexer.h"
 #include "input/log/link_images.h"
+#include "input/log/listing.h"
 #include "input/log/message.h"
 #include "input/log/nvlink.h"
 #include "input/log/overlap.h"
 #include "input/log/ptxas.h"
+#include "input/log/scan.h"
 #include "input/log/step_jobs.h"
 #include "input/log/text_cubin.h"
 
 #include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 struct parser {
     struct batch *batch;
-    struct keywords keywords;
+    const struct keywords *keywords;
     struct overlap overlap;
     struct channels channels;
     struct build_state build;
     struct cuobjdump cuobjdump;
     struct text_cubin cubin;
+    const struct atom *latest_kernel; /* its name, in any channel; NULL before the first */
 };
 
-enum role {
-    /* Output of the toolchain. */
-    ROLE_TOOLCHAIN,
-    /* The same, but it only lists resources, so a live build need not show it. */
-    ROLE_RESOURCES,
-    /* Output of the build around the toolchain. Its words can be part of a prefix, so it counts
-     * only on a line that has no other message. */
-    ROLE_BUILD,
-};
-
-static enum role role_of(enum message_kind kind)
-{
-    if (kind >= MESSAGE_COMMAND)
-        return ROLE_BUILD;
-    return kind <= MESSAGE_TIMING ? ROLE_RESOURCES : ROLE_TOOLCHAIN;
-}
-
-struct parser *parser_create(struct batch *batch)
+struct parser *parser_create(struct batch *batch, const struct keywords *keywords)
 {
     struct parser *parser = allocate(1, sizeof *parser);
     parser->batch = batch;
     assert(batch->jobs.count == 0);
     APPEND(batch->jobs, (struct job){0});
-    grammar_list_keywords(&parser->keywords, KEYWORDS_ANYWHERE);
+    parser->keywords = keywords;
     overlap_start(&parser->overlap);
     channels_start(&parser->channels, &parser->overlap);
     cuobjdump_start(&parser->cuobjdump);
@@ -67,30 +52,53 @@ struct parser *parser_create(struct batch *batch)
     return parser;
 }
 
-/* Returns false if the text turns out to be no message after all. */
-static bool dispatch(struct parser *parser, struct message *message)
+/* Returns false if the text turns out to be no listing after all. */
+static bool read_listing(struct parser *parser, const struct listing *listing)
 {
     struct batch *batch = parser->batch;
     struct channel *channel = parser->channels.current;
+    switch (listing->kind) {
+    case LISTING_NOTHING:
+        break;
+    case LISTING_MODULE:
+        ptxas_module(&channel->ptxas, batch, listing);
+        break;
+    case LISTING_KERNEL:
+        ptxas_kernel(&channel->ptxas, batch, listing);
+        parser->latest_kernel = channel->ptxas.latest_name;
+        break;
+    case LISTING_PROPERTIES:
+        ptxas_properties(&channel->ptxas, batch, listing);
+        break;
+    case LISTING_FRAME:
+        ptxas_frame(&channel->ptxas, batch, listing);
+        break;
+    case LISTING_USED:
+        ptxas_used(&channel->ptxas, batch, listing);
+        break;
+    case LISTING_LINKED_MODULE:
+        nvlink_module(&channel->nvlink, batch, listing);
+        break;
+    case LISTING_LINKED_PROPERTIES:
+        nvlink_properties(&channel->nvlink, batch, listing);
+        break;
+    case LISTING_LINKED_USED:
+        return nvlink_used(&channel->nvlink, batch, listing);
+    }
+    return true;
+}
+
+/* The same for any message of the toolchain. */
+static bool dispatch(struct parser *parser, struct message *message)
+{
+    struct batch *batch = parser->batch;
+    if (is_listing(message->kind)) {
+        struct listing listing;
+        if (!parse_listing(&listing, message))
+            damaged_line(batch, message);
+        return read_listing(parser, &listing);
+    }
     switch (message->kind) {
-    case MESSAGE_MODULE:
-        if (message->tool == TOOL_PTXAS)
-            return ptxas_module(&channel->ptxas, batch, message);
-        return nvlink_module(&channel->nvlink, batch, message);
-    case MESSAGE_KERNEL:
-        return ptxas_kernel(&channel->ptxas, batch, message);
-    case MESSAGE_PROPERTIES:
-        if (message->tool == TOOL_NVLINK && lex_char(&message->rest, ':'))
-            return nvlink_properties(&channel->nvlink, batch, message);
-        return ptxas_properties(&channel->ptxas, batch, message);
-    case MESSAGE_FRAME:
-        return ptxas_frame(&channel->ptxas, batch, message);
-    case MESSAGE_USED:
-        return ptxas_used(&channel->ptxas, batch, message);
-    case MESSAGE_LINKED_USED:
-        return nvlink_used(&channel->nvlink, batch, message);
-    case MESSAGE_TIMING:
-        return true;
     case MESSAGE_DIAGNOSTIC:
         return diagnostics_toolchain(batch, message);
     case MESSAGE_DAMAGED:
@@ -112,8 +120,6 @@ static bool dispatch(struct parser *parser, struct message *message)
     case MESSAGE_DUMP_FIGURES:
         return cuobjdump_figures(&parser->cuobjdump, batch, message);
     case MESSAGE_CUBIN_TARGET:
-        if (parser->cubin.run == NO_INDEX)
-            grammar_list_keywords(&parser->keywords, KEYWORDS_INSIDE_CUBIN);
         return text_cubin_target(&parser->cubin, batch, message);
     case MESSAGE_CUBIN_CODE:
         return text_cubin_code(&parser->cubin, batch);
@@ -156,81 +162,101 @@ static void read_build_line(struct parser *parser, struct message *message)
     end_complete_job(parser, job_count);
 }
 
-static void select_channel(struct parser *parser, const struct message *message)
+static void select_channel(struct parser *parser, struct slice prefix, bool may_open)
 {
-    bool may_open = message->kind == MESSAGE_MODULE || message->kind == MESSAGE_KERNEL;
-    if (message->start > message->line.text)
-        channels_select(&parser->channels, slice_between(message->line.text, message->start),
-                        may_open);
+    if (prefix.length > 0)
+        channels_select(&parser->channels, prefix, may_open);
+}
+
+/* Output of the build around the toolchain. Its words can be part of a prefix, so it counts only
+ * on a line that has no other message. */
+static bool is_of_the_build(enum message_kind kind)
+{
+    return kind >= MESSAGE_COMMAND;
+}
+
+/* A text cubin's words are common ones, so they count only once one has begun. */
+static bool is_out_of_place(const struct parser *parser, enum message_kind kind)
+{
+    return kind > MESSAGE_CUBIN_TARGET && !is_of_the_build(kind) && parser->cubin.run == NO_INDEX;
 }
 
 /* A line can hold several messages, where a paste has joined them. */
-static bool read_line(struct parser *parser, struct message *message, struct keyword_hit hit)
+static bool read_line(struct parser *parser, struct slice line, bool unterminated)
 {
-    const char *unread = message->line.text, *end = slice_end(message->line);
+    struct message message = {.line = line, .unterminated = unterminated};
+    const char *unread = line.text, *end = slice_end(line);
     bool lists_resources = false, has_channel = false;
     parser->build.hits.count = 0;
-    while (hit.at) {
-        message->rest =
-            (struct lexer){unread, end, atom_slice(parser->channels.current->ptxas.latest_name)};
-        enum role role = role_of(grammar_first_kind(hit));
-        bool matched = role != ROLE_BUILD && grammar_match(hit, message);
+    for (struct keyword_hit hit = keywords_find(parser->keywords, line); hit.at;
+         hit = keywords_find(parser->keywords, slice_between(MAX(unread, hit.at + 1), end))) {
+        message.rest = (struct lexer){unread, end, atom_slice(parser->latest_kernel)};
+        enum message_kind kind = grammar_first_kind(hit);
+        bool matched = !is_of_the_build(kind) && !is_out_of_place(parser, kind) &&
+                       grammar_match(hit, &message);
         if (matched)
-            role = role_of(message->kind);
-        if (matched && role == ROLE_RESOURCES && !has_channel) {
-            select_channel(parser, message);
+            kind = message.kind;
+        if (matched && is_listing(kind) && !has_channel) {
+            select_channel(parser, slice_between(line.text, message.start),
+                           kind == MESSAGE_MODULE || kind == MESSAGE_KERNEL);
             has_channel = true;
         }
-        if (role == ROLE_BUILD) {
+        if (is_of_the_build(kind)) {
             APPEND(parser->build.hits, hit);
-        } else if (matched && dispatch(parser, message)) {
-            lists_resources |= role == ROLE_RESOURCES;
-            unread = message->rest.at;
+        } else if (matched && dispatch(parser, &message)) {
+            lists_resources |= is_listing(kind);
+            unread = message.rest.at;
         }
-        if (end - unread < SHORTEST_KEYWORD)
-            break;
-        hit = keywords_find(&parser->keywords, slice_between(MAX(unread, hit.at + 1), end));
     }
-    if (unread == message->line.text)
-        read_build_line(parser, message);
+    if (unread == line.text)
+        read_build_line(parser, &message);
     return lists_resources;
 }
 
-/* A large table of names is not in the processor's cache, and waiting for it took a sixth of the
- * time. Names stand in quotes. A wrong guess at one changes nothing. */
-static void prefetch_names(const struct pool *names, struct slice lines)
+static bool read_scanned_listing(struct parser *parser, const struct scanned_line *line)
 {
-    enum { MANY_NAMES = 20000 };
-    const char *open = NULL, *end = slice_end(lines);
-    if (pool_count(names) < MANY_NAMES)
-        return;
-    for (const char *at = lines.text; (at = memchr(at, '\'', (size_t)(end - at))); open = ++at)
-        if (open && *open == '_')
-            pool_prefetch(names, slice_between(open, at));
+    enum listing_kind kind = line->listing.kind;
+    select_channel(parser, slice_between(line->start, line->listing_start),
+                   kind == LISTING_MODULE || kind == LISTING_LINKED_MODULE ||
+                       kind == LISTING_KERNEL);
+    return read_listing(parser, &line->listing);
 }
 
-bool parser_read(struct parser *parser, struct slice lines)
+/* A large table of names is not in the processor's cache, and waiting for it took a sixth of the
+ * time. */
+static void prefetch_name(const struct parser *parser, const struct scanned_text *scan)
 {
-    const char *at = lines.text, *end = slice_end(lines);
-    struct message message = {0};
+    enum { LINES_AHEAD = 40 };
+    if (scan->lines_read + LINES_AHEAD >= scan->lines.count)
+        return;
+    const struct scanned_line *line = &scan->lines.items[scan->lines_read + LINES_AHEAD];
+    if (line->listing_start &&
+        (line->listing.kind == LISTING_KERNEL || line->listing.kind == LISTING_LINKED_PROPERTIES))
+        pool_prefetch(parser->batch->names, line->listing.name_hash);
+}
+
+static void pass_over_until(struct parser *parser, struct scanned_text *scan, const char *until)
+{
+    if (scan->read_until < until)
+        pass_over(parser, slice_between(scan->read_until, until));
+    scan->read_until = until;
+}
+
+bool parser_read(struct parser *parser, struct scanned_text *scan, const char *until)
+{
     bool lists_resources = false;
-    prefetch_names(parser->batch->names, lines);
-    while (at < end) {
-        struct keyword_hit hit =
-            keywords_find(&parser->keywords, slice_between(at, end - (end[-1] == '\n')));
-        if (!hit.at) {
-            pass_over(parser, slice_between(at, end));
+    for (; scan->lines_read < scan->lines.count; scan->lines_read++) {
+        const struct scanned_line *line = &scan->lines.items[scan->lines_read];
+        if (line->start >= until)
             break;
-        }
-        const char *before = hit.at > at ? memrchr(at, '\n', (size_t)(hit.at - at)) : NULL;
-        const char *after = memchr(hit.at, '\n', (size_t)(end - hit.at));
-        if (before)
-            pass_over(parser, slice_between(at, before));
-        message.line = slice_between(before ? before + 1 : at, after ? after : end);
-        message.unterminated = !after;
-        lists_resources |= read_line(parser, &message, hit);
-        at = after ? after + 1 : end;
+        prefetch_name(parser, scan);
+        pass_over_until(parser, scan, line->start);
+        bool unterminated = line->end == slice_end(scan->text);
+        lists_resources |= (line->listing_start && read_scanned_listing(parser, line)) ||
+                           read_line(parser, slice_between(line->start, line->end), unterminated);
+        scan->read_until = line->end + !unterminated;
     }
+    pass_over_until(parser, scan, until);
     return lists_resources;
 }
 

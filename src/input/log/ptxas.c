@@ -1,24 +1,19 @@
 #include "input/log/ptxas.h"
 
-#include "base/figure.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
 #include "input/batch.h"
-#include "input/log/diagnostics.h"
 #include "input/log/frames.h"
-#include "input/log/known_lists.h"
-#include "input/log/lexer.h"
-#include "input/log/message.h"
+#include "input/log/listing.h"
 #include "input/log/open_kernels.h"
 #include "input/log/overlap.h"
 
 #include <stdint.h>
-#include <string.h>
 
-void ptxas_start(struct ptxas *ptxas, struct overlap *overlap, struct known_lists *lists)
+void ptxas_start(struct ptxas *ptxas, struct overlap *overlap)
 {
-    *ptxas = (struct ptxas){.overlap = overlap, .lists = lists, .run = NO_INDEX};
+    *ptxas = (struct ptxas){.overlap = overlap, .run = NO_INDEX};
 }
 
 static struct run *current_run(const struct ptxas *ptxas, const struct batch *batch)
@@ -67,42 +62,27 @@ static uint32_t run_for_kernel(struct ptxas *ptxas, struct batch *batch, const s
     return ptxas->run;
 }
 
-bool ptxas_module(struct ptxas *ptxas, struct batch *batch, struct message *message)
+void ptxas_module(struct ptxas *ptxas, struct batch *batch, const struct listing *listing)
 {
-    message->rest.at = message->body;
-    struct known_list list = known_lists_parse(ptxas->lists, batch, &message->rest);
-    if (!list.figures || message->unterminated)
-        return damaged_line(batch, message);
-    start_run(ptxas, batch, true)->banks = list.figures->banks;
+    start_run(ptxas, batch, true)->banks = listing->fields.banks;
     ptxas->function_count = 0;
-    return true;
 }
 
-static const struct atom *parse_target(struct ptxas *ptxas, struct batch *batch,
-                                       struct message *message)
+static const struct atom *keep_target(struct ptxas *ptxas, struct batch *batch, struct slice text)
 {
-    struct captures target = NO_CAPTURES;
     const struct run *run = current_run(ptxas, batch);
-    if (lex_pattern(&message->rest, "for '", &target))
-        return run && run->target && slice_equals(target.name, run->target->text)
-                   ? run->target
-                   : batch_keep_label(batch, target.name);
-    if (lex_phrase(&message->rest, "for"))
-        damaged_line(batch, message);
-    return NULL;
+    return run && atom_equals(run->target, text) ? run->target : batch_keep_label(batch, text);
 }
 
-bool ptxas_kernel(struct ptxas *ptxas, struct batch *batch, struct message *message)
+void ptxas_kernel(struct ptxas *ptxas, struct batch *batch, const struct listing *listing)
 {
-    uint32_t run = run_for_kernel(ptxas, batch, parse_target(ptxas, batch, message));
+    uint32_t run = run_for_kernel(ptxas, batch, keep_target(ptxas, batch, listing->target));
     if (ptxas->open.kernels.count > 0) {
         batch->runs.items[run].tangled = true;
         batch->runs.items[record_at(batch, LAST(ptxas->open.kernels).record)->run].tangled = true;
     }
-    const struct atom *name = pool_text(batch->names, message->captures.name);
-    ptxas->latest_name = name;
-    open_kernels_add(&ptxas->open, batch_add_record(batch, run, name));
-    return true;
+    ptxas->latest_name = pool_hashed_text(batch->names, listing->name, listing->name_hash);
+    open_kernels_add(&ptxas->open, batch_add_record(batch, run, ptxas->latest_name));
 }
 
 /* Returns false if no open kernel of this name lacks its properties. */
@@ -114,37 +94,28 @@ static bool expect_kernel_frame(struct ptxas *ptxas, struct batch *batch, const 
     return record != NO_INDEX;
 }
 
-bool ptxas_properties(struct ptxas *ptxas, struct batch *batch, struct message *message)
+void ptxas_properties(struct ptxas *ptxas, struct batch *batch, const struct listing *listing)
 {
-    if (message->unterminated && lex_at_end(&message->rest))
-        return damaged_line(batch, message);
-    struct slice printed = message->captures.name;
-    bool is_latest = ptxas->latest_name && printed.length == ptxas->latest_name->length &&
-                     memcmp(printed.text, ptxas->latest_name->text, printed.length) == 0;
-    const struct atom *name = is_latest ? ptxas->latest_name : pool_text(batch->names, printed);
+    const struct atom *name = atom_equals(ptxas->latest_name, listing->name)
+                                  ? ptxas->latest_name
+                                  : pool_text(batch->names, listing->name);
     if (expect_kernel_frame(ptxas, batch, name))
-        return true;
+        return;
     if (!is_in_current_job(batch, current_run(ptxas, batch)))
         start_run(ptxas, batch, false);
     ptxas->last_function = batch_add_record(batch, ptxas->run, name);
     frames_expect(&ptxas->frames, ptxas->last_function);
     ptxas->function_count++;
     record_at(batch, ptxas->last_function)->is_kernel = false;
-    return true;
 }
 
-bool ptxas_frame(struct ptxas *ptxas, struct batch *batch, struct message *message)
+void ptxas_frame(struct ptxas *ptxas, struct batch *batch, const struct listing *listing)
 {
-    struct known_list list = known_lists_parse(ptxas->lists, batch, &message->rest);
-    if (!list.figures || ((message->unterminated || list.frame.spill_stores != UNKNOWN) &&
-                          list.frame.spill_loads == UNKNOWN))
-        return damaged_line(batch, message);
     /* A log that went through grep may keep this line and lack the one that names its owner. */
     if (ptxas->frames.due == 0 && ptxas->open.kernels.count == 1)
         expect_kernel_frame(ptxas, batch, record_at(batch, LAST(ptxas->open.kernels).record)->name);
     if (ptxas->frames.due > 0)
-        frames_add(&ptxas->frames, batch, list.frame);
-    return true;
+        frames_add(&ptxas->frames, batch, listing->fields.frame);
 }
 
 /* Where no line announces the kernel, it is the one function described before the `Used` line. */
@@ -165,16 +136,16 @@ static void close_kernels(struct ptxas *ptxas, struct batch *batch)
     open_kernels_close(&ptxas->open, batch);
 }
 
-bool ptxas_used(struct ptxas *ptxas, struct batch *batch, struct message *message)
+void ptxas_used(struct ptxas *ptxas, struct batch *batch, const struct listing *listing)
 {
-    const struct figures *figures = known_lists_parse(ptxas->lists, batch, &message->rest).figures;
-    bool whole = figures && !message->unterminated && figures->registers != UNKNOWN;
     if (ptxas->open.kernels.count == 0)
         open_unannounced_kernel(ptxas, batch);
     ptxas->function_count = 0;
-    if (open_kernels_add_figures(&ptxas->open, whole ? figures : NULL))
+    if (open_kernels_add_figures(
+            &ptxas->open, listing->is_whole ? batch_keep_figures(batch, listing->fields.figures,
+                                                                 &listing->fields.banks)
+                                            : NULL))
         close_kernels(ptxas, batch);
-    return true;
 }
 
 void ptxas_end_run(struct ptxas *ptxas, struct batch *batch)

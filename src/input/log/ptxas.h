@@ -1,4 +1,4 @@
-/* Turns ptxas's messages into records:
+/* Turns ptxas's listings into records:
  *
  *     run:      [MODULE] {kernel | function}
  *     kernel:   KERNEL [PROPERTIES FRAME] USED
@@ -11,8 +11,7 @@
 #include "base/pool.h"
 #include "input/batch.h"
 #include "input/log/frames.h"
-#include "input/log/known_lists.h"
-#include "input/log/message.h"
+#include "input/log/listing.h"
 #include "input/log/open_kernels.h"
 #include "input/log/overlap.h"
 
@@ -22,7 +21,6 @@
 
 struct ptxas {
     struct overlap *overlap; /* is told of each sign that jobs ran in parallel */
-    struct known_lists *lists;
     struct open_kernels open;
     struct frames frames;
     uint32_t run; /* NO_INDEX between runs */
@@ -32,14 +30,13 @@ struct ptxas {
     const struct atom *latest_name; /* of a kernel; NULL before the first */
 };
 
-void ptxas_start(struct ptxas *ptxas, struct overlap *overlap, struct known_lists *lists);
+void ptxas_start(struct ptxas *ptxas, struct overlap *overlap);
 
-/* Each reads one kind of message, and returns false if the text turns out to be something else. */
-bool ptxas_module(struct ptxas *ptxas, struct batch *batch, struct message *message);
-bool ptxas_kernel(struct ptxas *ptxas, struct batch *batch, struct message *message);
-bool ptxas_properties(struct ptxas *ptxas, struct batch *batch, struct message *message);
-bool ptxas_frame(struct ptxas *ptxas, struct batch *batch, struct message *message);
-bool ptxas_used(struct ptxas *ptxas, struct batch *batch, struct message *message);
+void ptxas_module(struct ptxas *ptxas, struct batch *batch, const struct listing *listing);
+void ptxas_kernel(struct ptxas *ptxas, struct batch *batch, const struct listing *listing);
+void ptxas_properties(struct ptxas *ptxas, struct batch *batch, const struct listing *listing);
+void ptxas_frame(struct ptxas *ptxas, struct batch *batch, const struct listing *listing);
+void ptxas_used(struct ptxas *ptxas, struct batch *batch, const struct listing *listing);
 
 /* Settles the open kernels, where no later line can belong to them. Reading may go on after it. */
 void ptxas_end_run(struct ptxas *ptxas, struct batch *batch);

@@ -5,24 +5,47 @@
 #include "base/decoder.h"
 #include "base/error.h"
 #include "base/memory.h"
+#include "base/relay.h"
 #include "base/slice.h"
 #include "input/batch.h"
 #include "input/loader.h"
 #include "input/log/clean.h"
 #include "input/log/diagnostics.h"
+#include "input/log/grammar.h"
+#include "input/log/keywords.h"
 #include "input/log/parser.h"
 #include "input/log/record_stamp.h"
+#include "input/log/scan.h"
 #include "input/log/steps.h"
 #include "input/log/unchecked.h"
 #include "input/stream.h"
 
+#include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
 
+/* A scan of this much stays in a core's cache. */
+enum { PIECE_SIZE = 256 << 10 };
+
+/* A read of less than this has emptied its pipe. */
+enum { SHORT_READ = 4096 };
+
+/* Whole lines, on their way from the input to the parser. */
+struct piece {
+    struct buffer text;
+    size_t inherited; /* the length of the unfinished line that it started with */
+    bool is_clean, has_utf16;
+    bool ran_dry; /* no more input was ready */
+    struct scanned_text scan;
+    char apart[CACHE_LINE_SIZE]; /* from the next runner's */
+};
+
 struct reader {
     struct decoder decoder;
-    struct buffer pending; /* the start of a line */
-    struct buffer scratch;
+    struct buffer unfinished; /* the start of a line */
+    struct keywords keywords;
+    struct piece pieces[MAX_RUNNERS];
+    struct piece line; /* one that is cleaned apart, so that it can be shown as it was */
     const struct load_options *options;
     size_t records_told, kernels_told, diagnostics_told; /* to the callback for progress */
     bool hid_carriage_return, hides_steps, saw_utf16;
@@ -32,22 +55,80 @@ struct reader {
     struct parser *parser;
 };
 
-static bool parse(struct reader *reader, struct slice lines, bool is_known_clean)
-{
-    if (!is_known_clean) {
-        buffer_truncate(&reader->scratch, 0);
-        buffer_append(&reader->scratch, lines);
-        lines =
-            (struct slice){reader->scratch.text, clean_lines(reader->scratch.text, lines.length)};
-    }
-    struct batch *batch = reader->batch;
-    batch->saw_text = batch->saw_text || slice_trimmed(lines).length > 0;
-    return parser_read(reader->parser, lines);
-}
-
 static bool ends_line(char c)
 {
     return c == '\n' || c == '\r';
+}
+
+/* A piece starts with what the one before it left. */
+static void start_piece(struct reader *reader, struct piece *piece)
+{
+    /* A long line takes many reads, and must not be copied for each. */
+    if (reader->unfinished.length > PIECE_SIZE) {
+        struct buffer spare = piece->text;
+        piece->text = reader->unfinished;
+        reader->unfinished = spare;
+    } else {
+        buffer_truncate(&piece->text, 0);
+        buffer_append(&piece->text, buffer_slice(&reader->unfinished));
+    }
+    piece->inherited = piece->text.length;
+    reader->decoder.context = &piece->text;
+}
+
+/* Leaves it only whole lines. */
+static bool end_piece(struct reader *reader, struct piece *piece, struct error *error)
+{
+    size_t end = piece->text.length;
+    while (end > piece->inherited && !ends_line(piece->text.text[end - 1]))
+        end--;
+    if (end == piece->inherited) {
+        struct buffer spare = reader->unfinished;
+        reader->unfinished = piece->text;
+        piece->text = spare;
+        end = 0;
+    } else {
+        buffer_truncate(&reader->unfinished, 0);
+        buffer_append(&reader->unfinished,
+                      (struct slice){piece->text.text + end, piece->text.length - end});
+    }
+    buffer_truncate(&piece->text, end);
+    return reader->unfinished.length <= MAX_LINE_LENGTH ||
+           fail(error, "a line is longer than the limit of %d MiB; is this a build log?",
+                MAX_LINE_LENGTH >> 20);
+}
+
+static void inspect(struct piece *piece)
+{
+    piece->is_clean = is_clean(buffer_slice(&piece->text));
+    piece->has_utf16 = !piece->is_clean && holds_utf16(buffer_slice(&piece->text));
+}
+
+static void clean_and_scan(const struct reader *reader, struct piece *piece)
+{
+    if (!piece->is_clean)
+        buffer_truncate(&piece->text, clean_lines(piece->text.text, piece->text.length));
+    scan_lines(&piece->scan, &reader->keywords, buffer_slice(&piece->text));
+}
+
+static bool parse_until(struct reader *reader, struct piece *piece, const char *until)
+{
+    struct batch *batch = reader->batch;
+    batch->saw_text = batch->saw_text || slice_trimmed(piece->scan.text).length > 0;
+    return parser_read(reader->parser, &piece->scan, until);
+}
+
+static bool parse_all(struct reader *reader, struct piece *piece)
+{
+    return parse_until(reader, piece, slice_end(piece->scan.text));
+}
+
+static bool parse_apart(struct reader *reader, struct slice line)
+{
+    buffer_truncate(&reader->line.text, 0);
+    buffer_append(&reader->line.text, line);
+    clean_and_scan(reader, &reader->line);
+    return parse_all(reader, &reader->line);
 }
 
 static size_t first_line_length(struct slice text, bool is_known_clean)
@@ -65,18 +146,16 @@ static bool is_hidden_step(const struct reader *reader, struct slice line)
            is_verbose_line(line);
 }
 
-static void consume(struct reader *reader, struct slice lines)
+static void parse_and_echo(struct reader *reader, struct piece *piece)
 {
-    bool clean = is_clean(lines);
-    reader->saw_utf16 = reader->saw_utf16 || (!clean && holds_utf16(lines));
-    if (!reader->options->echo) {
-        parse(reader, lines, clean);
-        return;
-    }
-    while (lines.length > 0) {
-        struct slice line = {lines.text, first_line_length(lines, clean)};
+    if (piece->is_clean)
+        clean_and_scan(reader, piece);
+    for (struct slice lines = buffer_slice(&piece->text); lines.length > 0;) {
+        struct slice line = {lines.text, first_line_length(lines, piece->is_clean)};
         bool hidden = (reader->hid_carriage_return && line.text[0] == '\n') ||
-                      parse(reader, line, clean) || is_hidden_step(reader, line);
+                      (piece->is_clean ? parse_until(reader, piece, slice_end(line))
+                                       : parse_apart(reader, line)) ||
+                      is_hidden_step(reader, line);
         reader->hid_carriage_return = hidden && slice_end(line)[-1] == '\r';
         if (!hidden)
             reader->options->echo(reader->options->context, line);
@@ -84,45 +163,35 @@ static void consume(struct reader *reader, struct slice lines)
     }
 }
 
-static void consume_pending(struct reader *reader)
+/* All on the caller's thread. */
+static void read_piece(struct reader *reader, struct piece *piece)
 {
-    consume(reader, buffer_slice(&reader->pending));
-    buffer_truncate(&reader->pending, 0);
-}
-
-/* Only a line that two pieces share is copied. */
-static bool take_text(void *context, struct slice text, struct error *error)
-{
-    struct reader *reader = context;
-    struct slice whole = text;
-    while (whole.length > 0 && !ends_line(slice_end(whole)[-1]))
-        whole.length--;
-    if (whole.length > 0) {
-        size_t rest_of_pending = first_line_length(whole, false);
-        buffer_append(&reader->pending, (struct slice){whole.text, rest_of_pending});
-        consume_pending(reader);
-        consume(reader, slice_between(whole.text + rest_of_pending, slice_end(whole)));
+    inspect(piece);
+    reader->saw_utf16 |= piece->has_utf16;
+    if (reader->options->echo) {
+        parse_and_echo(reader, piece);
+    } else {
+        clean_and_scan(reader, piece);
+        parse_all(reader, piece);
     }
-    buffer_append(&reader->pending, slice_between(slice_end(whole), slice_end(text)));
-    if (reader->pending.length > MAX_LINE_LENGTH)
-        return fail(error, "a line is longer than the limit of %d MiB; is this a build log?",
-                    MAX_LINE_LENGTH >> 20);
-    return true;
 }
 
 struct reader *reader_create(struct batch *batch, const struct load_options *options)
 {
     struct reader *reader = allocate(1, sizeof *reader);
-    reader->decoder = (struct decoder){.sink = take_text, .context = reader};
+    reader->decoder = (struct decoder){.sink = append_to_buffer};
+    grammar_list_keywords(&reader->keywords);
     reader->batch = batch;
     reader->options = options;
-    reader->parser = parser_create(batch);
+    reader->parser = parser_create(batch, &reader->keywords);
     return reader;
 }
 
 /* Only what the log itself says can be counted this early: its diagnostics and spills. */
 static void tell_progress(struct reader *reader, bool is_waiting)
 {
+    if (!reader->options->on_progress)
+        return;
     const struct batch *batch = reader->batch;
     struct load_progress progress = {batch->kernel_count - reader->kernels_told,
                                      batch->diagnostics.count - reader->diagnostics_told,
@@ -141,24 +210,31 @@ static void give_up(struct reader *reader, const struct error *error)
 {
     reader->has_given_up = true;
     reader->refusal = *error;
-    reader->options->echo(reader->options->context, buffer_slice(&reader->pending));
+    reader->options->echo(reader->options->context, buffer_slice(&reader->unfinished));
     reader->options->echo(reader->options->context, buffer_slice(&reader->decoder.held));
 }
 
-bool reader_feed(void *context, struct slice piece, struct error *error)
+static bool take_bytes(struct reader *reader, struct slice bytes, struct error *error)
 {
-    enum { SHORT_PIECE = 4096 };
+    start_piece(reader, reader->pieces);
+    bool is_text = decoder_feed(&reader->decoder, bytes, error);
+    bool ok = end_piece(reader, reader->pieces, error) && is_text;
+    read_piece(reader, reader->pieces);
+    return ok;
+}
+
+bool reader_feed(void *context, struct slice bytes, struct error *error)
+{
     struct reader *reader = context;
     const struct load_options *options = reader->options;
     if (reader->has_given_up) {
-        options->echo(options->context, piece);
-    } else if (!decoder_feed(&reader->decoder, piece, error)) {
+        options->echo(options->context, bytes);
+    } else if (!take_bytes(reader, bytes, error)) {
         if (!options->echo)
             return false;
         give_up(reader, error);
     }
-    if (options->on_progress)
-        tell_progress(reader, piece.length < SHORT_PIECE);
+    tell_progress(reader, bytes.length < SHORT_READ);
     return true;
 }
 
@@ -170,7 +246,7 @@ void reader_hide_steps(struct reader *reader)
 void reader_add_command(struct reader *reader, struct slice line)
 {
     bool saw_text = reader->batch->saw_text;
-    parse(reader, line, false);
+    parse_apart(reader, line);
     reader->batch->saw_text = saw_text;
     reader->batch->is_from_command = true;
 }
@@ -182,9 +258,10 @@ bool reader_finish(struct reader *reader, const char *name, const char *failure,
         *error = reader->refusal;
         return false;
     }
+    start_piece(reader, reader->pieces);
     if (!decoder_finish(&reader->decoder, error))
         return false;
-    consume_pending(reader);
+    read_piece(reader, reader->pieces);
     if (reader->saw_utf16)
         return fail(error, MIXED_ENCODINGS);
     if (failure)
@@ -193,20 +270,74 @@ bool reader_finish(struct reader *reader, const char *name, const char *failure,
     return true;
 }
 
+static void release_piece(struct piece *piece)
+{
+    free(piece->text.text);
+    free(piece->scan.lines.items);
+}
+
 void reader_destroy(struct reader *reader)
 {
     decoder_release(&reader->decoder);
     parser_destroy(reader->parser);
-    free(reader->pending.text);
-    free(reader->scratch.text);
+    free(reader->unfinished.text);
+    for (size_t i = 0; i < COUNT(reader->pieces); i++)
+        release_piece(&reader->pieces[i]);
+    release_piece(&reader->line);
     free(reader);
+}
+
+/* A stream is read in order, its pieces are scanned side by side, and they are parsed in order. */
+struct streaming {
+    struct reader *reader;
+    struct stream *stream;
+    bool has_failed;
+    struct error *error;
+};
+
+static bool fetch_piece(void *context, struct turn turn)
+{
+    struct streaming *streaming = context;
+    struct reader *reader = streaming->reader;
+    struct piece *piece = &reader->pieces[turn.runner];
+    start_piece(reader, piece);
+    ssize_t length = decoder_read(&reader->decoder, stream_read, streaming->stream, PIECE_SIZE,
+                                  streaming->error);
+    streaming->has_failed = length < 0 || !end_piece(reader, piece, streaming->error);
+    piece->ran_dry = length < SHORT_READ;
+    return length > 0 && !streaming->has_failed;
+}
+
+static void scan_piece(void *context, struct turn turn)
+{
+    struct reader *reader = ((struct streaming *)context)->reader;
+    inspect(&reader->pieces[turn.runner]);
+    clean_and_scan(reader, &reader->pieces[turn.runner]);
+}
+
+static void parse_piece(void *context, struct turn turn)
+{
+    struct reader *reader = ((struct streaming *)context)->reader;
+    struct piece *piece = &reader->pieces[turn.runner];
+    reader->saw_utf16 |= piece->has_utf16;
+    parse_all(reader, piece);
+    tell_progress(reader, piece->ran_dry);
+}
+
+static bool read_on_threads(struct reader *reader, struct stream *stream, struct error *error)
+{
+    struct streaming streaming = {reader, stream, .error = error};
+    run_relay(reader->options->threads,
+              (struct relay){SIZE_MAX, 1, &streaming, fetch_piece, scan_piece, parse_piece});
+    return !streaming.has_failed;
 }
 
 bool load_log(struct batch *batch, struct stream *stream, const struct load_options *options,
               struct error *error)
 {
     struct reader *reader = reader_create(batch, options);
-    bool ok = stream_drain(stream, reader_feed, reader, error) &&
+    bool ok = (options->echo ? stream_drain(stream, reader_feed, reader, error)
+                             : read_on_threads(reader, stream, error)) &&
               reader_finish(reader, stream->name, NULL, error) && check_record_stamp(stream, error);
     reader_destroy(reader);
     batch->has_log = true;

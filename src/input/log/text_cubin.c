@@ -26,11 +26,12 @@ void text_cubin_end_kernel(struct text_cubin *cubin, struct batch *batch)
     if (cubin->record != NO_INDEX && cubin->figures.smem != UNKNOWN &&
         cubin->figures.registers != UNKNOWN) {
         struct record *record = &batch->records.items[cubin->record];
-        record->figures = batch_keep_figures(batch, &cubin->figures);
+        record->figures = batch_keep_figures(batch, cubin->figures, &cubin->banks);
         record->cut_off = false;
     }
     cubin->record = NO_INDEX;
     cubin->figures = UNKNOWN_FIGURES;
+    cubin->banks = (struct banks){0};
     cubin->bank = UNKNOWN;
 }
 
@@ -97,7 +98,7 @@ bool text_cubin_bank_bytes(struct text_cubin *cubin, struct batch *batch, struct
     if (cubin->bank == UNKNOWN)
         return false;
     struct banks *banks =
-        cubin->bank == COMPILER_BANK ? &cubin->figures.banks : &batch->runs.items[cubin->run].banks;
+        cubin->bank == COMPILER_BANK ? &cubin->banks : &batch->runs.items[cubin->run].banks;
     int64_t bytes = MIN(message->captures.numbers[0], INT32_MAX) +
                     MAX(banks_get(banks, (uint8_t)cubin->bank), 0);
     if (message->unterminated || bytes > LARGEST_FIGURE ||

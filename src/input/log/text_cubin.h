@@ -13,9 +13,10 @@
 #include <stdint.h>
 
 struct text_cubin {
-    uint32_t run, record;   /* those being read, or NO_INDEX */
-    struct figures figures; /* of that record, so far */
-    int64_t bank;           /* whose size comes next, or UNKNOWN */
+    uint32_t run, record; /* those being read, or NO_INDEX */
+    struct figures figures;
+    struct banks banks; /* of that record, so far */
+    int64_t bank;       /* whose size comes next, or UNKNOWN */
 };
 
 void text_cubin_start(struct text_cubin *cubin);

@@ -32,14 +32,13 @@ static const struct figures *combine(struct batch *batch, const struct figures *
         .stack = pick(a->stack, b->stack, worst),
         .smem = pick(a->smem, b->smem, worst),
         .smem_second = pick(a->smem_second, b->smem_second, worst),
-        .banks = a->banks,
     };
-    for (size_t i = 0; i < b->banks.count; i++) {
-        int32_t own = banks_get(&a->banks, b->banks.number[i]), other = b->banks.bytes[i];
-        banks_set(&result.banks, b->banks.number[i],
-                  own == UNKNOWN ? other : pick(own, other, worst));
+    struct banks banks = *a->banks;
+    for (size_t i = 0; i < b->banks->count; i++) {
+        int32_t own = banks_get(a->banks, b->banks->number[i]), other = b->banks->bytes[i];
+        banks_set(&banks, b->banks->number[i], own == UNKNOWN ? other : pick(own, other, worst));
     }
-    return batch_keep_figures(batch, &result);
+    return batch_keep_figures(batch, result, &banks);
 }
 
 static void add_candidate(struct batch *batch, struct candidates *candidates,

@@ -1,7 +1,7 @@
 #include "report/html/curves.h"
 
 #include "base/figure.h"
-#include "base/json_tree.h"
+#include "base/json_output.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "gpu/arch.h"
@@ -47,62 +47,56 @@ static bool is_same_level(struct occupancy one, struct occupancy other)
            one.limited_by == other.limited_by;
 }
 
-BEGIN_UNPADDED
-
-struct curve_step {
-    int up_to;
-    struct occupancy level;
-};
-
-END_UNPADDED
-
-struct curve {
-    struct curve_step *items;
-    size_t count, capacity;
-};
-
 /* Warps and shared memory are allocated in whole strides, so these steps are exact. */
-static struct curve trace_curve(struct placement trial, struct sweep sweep)
+static void trace_curve(struct curve *curve, struct placement trial, struct sweep sweep)
 {
-    struct curve curve = {0};
-    for (int value = 0; value < sweep.end || curve.count == 0;) {
+    for (int value = 0; value < sweep.end || curve->count == 0;) {
         value = MIN(value + sweep.stride, sweep.end);
         sweep.set(&trial, value);
         struct occupancy level = occupancy_of(&trial);
-        if (curve.count > 0 && is_same_level(LAST(curve).level, level))
-            curve.count--;
-        APPEND(curve, (struct curve_step){value, level});
+        if (curve->count > 0 && is_same_level(LAST(*curve).level, level))
+            curve->count--;
+        APPEND(*curve, (struct curve_step){value, level});
     }
-    return curve;
 }
 
-static cJSON *curve_item(struct curve curve)
+static void add_curve(struct item_list *curves, const struct curve *curve)
 {
-    cJSON *steps = json_array();
-    FOR_EACH (const struct curve_step, step, curve) {
-        cJSON *item = json_push(steps, json_array());
-        json_push(item, json_integer(step->up_to));
-        json_push(item, json_integer(step->level.percent));
-        json_push(item, json_integer(step->level.blocks_per_sm));
-        json_push(item, json_string(limiter_words(step->level.limited_by)));
+    struct json_output json = list_add(curves);
+    out_open(&json, NULL, '[');
+    FOR_EACH (const struct curve_step, step, *curve) {
+        out_open(&json, NULL, '[');
+        out_integer(&json, NULL, step->up_to);
+        out_integer(&json, NULL, step->level.percent);
+        out_integer(&json, NULL, step->level.blocks_per_sm);
+        out_string(&json, NULL, limiter_words(step->level.limited_by));
+        out_close(&json, ']');
     }
-    return steps;
+    out_close(&json, ']');
 }
 
-/* null if there is no block size to choose, or none that would launch. */
-static cJSON *share_block_curve(struct item_list *curves, struct placement placement)
+static void trace_block_curve(struct curve *curve, struct placement placement)
 {
     struct placement trial = opted_in(placement);
-    if (shape_size(trial.usage->bounds.required_block) > 0 || best_block_of(&trial).percent <= 0)
-        return json_null();
     int most = trial.gpu->max_block_size, bound = bound_of(&trial);
-    struct sweep sweep = {set_block_size, WARP_SIZE, bound > 0 ? MIN(bound, most) : most};
-    struct curve curve = trace_curve(trial, sweep);
-    struct item_place place = list_place(curves, curve.items, curve.count * sizeof *curve.items);
+    curve->count = 0;
+    if (shape_size(trial.usage->bounds->required_block) == 0)
+        trace_curve(curve, trial,
+                    (struct sweep){set_block_size, WARP_SIZE, bound > 0 ? MIN(bound, most) : most});
+    FOR_EACH (const struct curve_step, step, *curve)
+        if (step->level.percent > 0)
+            return;
+    curve->count = 0;
+}
+
+static int32_t share_block_curve(struct item_list *curves, const struct curve *curve)
+{
+    if (curve->count == 0)
+        return UNKNOWN;
+    struct item_place place = list_place(curves, curve->items, curve->count * sizeof *curve->items);
     if (place.is_new)
-        list_add(curves, curve_item(curve));
-    free(curve.items);
-    return json_integer(place.index);
+        add_curve(curves, curve);
+    return (int32_t)place.index;
 }
 
 BEGIN_UNPADDED
@@ -117,7 +111,7 @@ struct smem_curve_key {
 END_UNPADDED
 
 /* It is made from the key alone, so two kernels with one key cannot differ in it. */
-static cJSON *smem_curve_item(struct smem_curve_key key)
+static void add_smem_curve(struct item_list *curves, struct smem_curve_key key)
 {
     struct usage usage = usage_for_target(NULL, key.gpu);
     usage.registers = key.registers;
@@ -127,23 +121,23 @@ static cJSON *smem_curve_item(struct smem_curve_key key)
     trial.launch.block_size = key.block_size;
     trial.launch.carveout = key.carveout;
     trial.launch.carveout_is_percent = key.carveout_is_percent != 0;
-    struct curve curve = trace_curve(
-        opted_in(trial), (struct sweep){set_smem_needed, key.gpu->smem_unit, key.gpu->smem_opt_in});
-    cJSON *item = curve_item(curve);
+    struct curve curve = {0};
+    trace_curve(&curve, opted_in(trial),
+                (struct sweep){set_smem_needed, key.gpu->smem_unit, key.gpu->smem_opt_in});
+    add_curve(curves, &curve);
     free(curve.items);
-    return item;
 }
 
-/* This one takes up to 1,800 trials, so it is looked up by what it depends on. It is null if the
+/* This one takes up to 1,800 trials, so it is looked up by what it depends on. It is UNKNOWN if the
  * launch would fail with any amount. */
-static cJSON *share_smem_curve(struct item_list *curves, struct placement placement)
+static int32_t share_smem_curve(struct item_list *curves, struct placement placement)
 {
     struct usage without_smem = *placement.usage;
     without_smem.smem_user = 0;
     struct placement trial = {&without_smem, placement.gpu, placement.launch};
     trial.launch.dynamic_smem = 0;
     if (occupancy_of(&trial).blocks_per_sm == 0)
-        return json_null();
+        return UNKNOWN;
     const struct smem_curve_key key = {placement.gpu,
                                        placement.usage->registers,
                                        placement.usage->barriers,
@@ -152,8 +146,8 @@ static cJSON *share_smem_curve(struct item_list *curves, struct placement placem
                                        placement.launch.carveout_is_percent};
     struct item_place place = list_place(curves, &key, sizeof key);
     if (place.is_new)
-        list_add(curves, smem_curve_item(key));
-    return json_integer(place.index);
+        add_smem_curve(curves, key);
+    return (int32_t)place.index;
 }
 
 /* What the curves assume and the launch lacks, or NULL. */
@@ -180,19 +174,48 @@ static int best_threads(struct placement placement)
     return best_block_of(&trial).threads;
 }
 
-cJSON *occupancy_item(struct item_list *lists, struct placement placement)
+void fill_occupancy_sheet(struct occupancy_sheet *sheet, struct placement placement)
 {
-    bool is_known = block_size_of(&placement) != UNKNOWN;
-    placement.launch.block_size = is_known ? block_size_of(&placement) : best_threads(placement);
-    struct occupancy occupancy = occupancy_of(&placement);
+    sheet->is_best = block_size_of(&placement) == UNKNOWN;
+    placement.launch.block_size =
+        sheet->is_best ? best_threads(placement) : block_size_of(&placement);
+    sheet->placement = placement;
+    trace_block_curve(&sheet->block_curve, placement);
+}
+
+BEGIN_UNPADDED
+
+struct occupancy_item {
+    const char *condition;
+    int32_t threads, percent, block_curve, smem_curve;
+    int64_t is_best;
+};
+
+END_UNPADDED
+
+int64_t share_occupancy(struct item_list *lists, const struct occupancy_sheet *sheet)
+{
+    struct occupancy occupancy = occupancy_of(&sheet->placement);
     if (occupancy.blocks_per_sm == UNKNOWN)
-        return json_null();
-    cJSON *item = json_object();
-    json_put(item, "threads", json_integer(placement.launch.block_size));
-    json_put(item, "isBest", json_bool(!is_known));
-    json_put(item, "percent", json_integer(occupancy.percent));
-    json_put(item, "condition", json_string(condition_of(&placement)));
-    json_put(item, "blockCurve", share_block_curve(&lists[LIST_BLOCK_CURVES], placement));
-    json_put(item, "smemCurve", share_smem_curve(&lists[LIST_SMEM_CURVES], placement));
-    return list_share(&lists[LIST_OCCUPANCIES], item);
+        return UNKNOWN;
+    const struct occupancy_item item = {
+        condition_of(&sheet->placement),
+        sheet->placement.launch.block_size,
+        occupancy.percent,
+        share_block_curve(&lists[LIST_BLOCK_CURVES], &sheet->block_curve),
+        share_smem_curve(&lists[LIST_SMEM_CURVES], sheet->placement),
+        sheet->is_best};
+    struct item_place place = list_place(&lists[LIST_OCCUPANCIES], &item, sizeof item);
+    if (place.is_new) {
+        struct json_output json = list_add(&lists[LIST_OCCUPANCIES]);
+        out_open(&json, NULL, '{');
+        out_integer(&json, "threads", item.threads);
+        out_bool(&json, "isBest", item.is_best);
+        out_integer(&json, "percent", item.percent);
+        out_string(&json, "condition", item.condition);
+        out_figure(&json, "blockCurve", item.block_curve);
+        out_figure(&json, "smemCurve", item.smem_curve);
+        out_close(&json, '}');
+    }
+    return place.index;
 }

@@ -2,10 +2,13 @@
 
 #include "base/buffer.h"
 #include "base/figure.h"
-#include "base/json_tree.h"
+#include "base/json_output.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/relay.h"
+#include "base/threads.h"
 #include "gpu/arch.h"
+#include "gpu/launch.h"
 #include "gpu/placement.h"
 #include "gpu/smem.h"
 #include "gpu/usage.h"
@@ -14,9 +17,29 @@
 #include "report/html/lists.h"
 #include "report/kernel_sentences.h"
 
-#include <assert.h>
-#include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
+
+enum { SHEETS_PER_TURN = 64 };
+
+/* GPUs that allow a block the same shared memory. */
+struct gpu_class {
+    const struct arch *example;
+    arch_set members;
+};
+
+/* What takes long to work out about one set of facts, and needs no list. */
+struct sheet {
+    struct fit_answers fits;
+    struct occupancy_sheet occupancy;
+    struct buffer topics; /* headings and texts in turn, each with a zero byte after it */
+};
+
+struct figure_writer {
+    struct item_list *lists;
+    ARRAY(struct gpu_class) classes;
+    struct sheet *sheets[MAX_RUNNERS]; /* those of a turn; NULL until they are needed */
+};
 
 static bool is_same_class(const struct arch *one, const struct arch *other)
 {
@@ -24,53 +47,58 @@ static bool is_same_class(const struct arch *one, const struct arch *other)
            arch_smem_overhead(one) == arch_smem_overhead(other);
 }
 
-static bool has_class_of(const struct gpu_classes *classes, const struct arch *gpu)
-{
-    FOR_EACH (const struct arch *const, known, *classes)
-        if (is_same_class(*known, gpu))
-            return true;
-    return false;
-}
-
 static int by_opt_in_limit(const void *a, const void *b)
 {
-    const struct arch *const *one = a, *const *other = b;
-    return ORDER((*one)->smem_opt_in, (*other)->smem_opt_in);
+    const struct gpu_class *one = a, *other = b;
+    return ORDER(one->example->smem_opt_in, other->example->smem_opt_in);
 }
 
-static cJSON *class_item(const struct arch *example)
+static void find_classes(struct figure_writer *writer)
 {
     size_t count;
     const struct arch *table = arch_table(&count);
-    cJSON *item = json_object(), *members = json_put(item, "gpus", json_array());
-    for (size_t i = 0; i < count; i++)
-        if (is_same_class(&table[i], example))
-            json_push(members, json_string(table[i].name));
-    json_put(item, "defaultLimit", json_integer(example->smem_default));
-    json_put(item, "limit", json_integer(example->smem_opt_in));
-    return item;
+    for (size_t row = 0; row < count; row++) {
+        size_t place = 0;
+        while (place < writer->classes.count &&
+               !is_same_class(writer->classes.items[place].example, &table[row]))
+            place++;
+        if (place == writer->classes.count)
+            APPEND(writer->classes, (struct gpu_class){&table[row], 0});
+        writer->classes.items[place].members |= (arch_set)1 << row;
+    }
+    SORT(writer->classes, by_opt_in_limit);
 }
 
-struct gpu_classes add_figure_headings(struct item_list *lists)
+static void add_class(struct item_list *list, const struct gpu_class *class)
+{
+    size_t count;
+    const struct arch *table = arch_table(&count);
+    struct json_output json = list_add(list);
+    out_open(&json, NULL, '{');
+    out_open(&json, "gpus", '[');
+    for (size_t row = 0; row < count; row++)
+        if (class->members >> row & 1)
+            out_string(&json, NULL, table[row].name);
+    out_close(&json, ']');
+    out_integer(&json, "defaultLimit", class->example->smem_default);
+    out_integer(&json, "limit", class->example->smem_opt_in);
+    out_close(&json, '}');
+}
+
+static void add_headings(const struct figure_writer *writer)
 {
     size_t count;
     const struct usage_field *fields = usage_fields(&count);
-    for (size_t i = 0; i < count; i++)
-        list_add(&lists[LIST_LABELS], json_string(fields[i].label));
-
-    struct gpu_classes classes = {0};
-    const struct arch *table = arch_table(&count);
-    for (size_t i = 0; i < count; i++)
-        if (!has_class_of(&classes, &table[i]))
-            APPEND(classes, &table[i]);
-    SORT(classes, by_opt_in_limit);
-    FOR_EACH (const struct arch *const, example, classes)
-        list_add(&lists[LIST_GPU_CLASSES], class_item(*example));
-    return classes;
+    for (size_t i = 0; i < count; i++) {
+        struct json_output json = list_add(&writer->lists[LIST_LABELS]);
+        out_string(&json, NULL, fields[i].label);
+    }
+    FOR_EACH (const struct gpu_class, class, writer->classes)
+        add_class(&writer->lists[LIST_GPU_CLASSES], class);
 }
 
 /* `only` is empty if the answer holds for the whole class. */
-static cJSON *fit_item(enum fit_answer answer, arch_set only)
+static void add_fit(struct item_list *list, enum fit_answer answer, arch_set only)
 {
     static const char *const words[ANSWER_COUNT] = {
         [ANSWER_FITS] = "fits",
@@ -87,109 +115,159 @@ static cJSON *fit_item(enum fit_answer answer, arch_set only)
     for (size_t row = 0; row < count; row++)
         if (only >> row & 1)
             buffer_printf(&names, "%s%d", names.length > 0 ? ", " : "sm_", table[row].number);
-    cJSON *item = json_object();
-    json_put(item, "answer", json_string(words[answer]));
-    json_put(item, "only", json_string(names.text));
+    struct json_output json = list_add(list);
+    out_open(&json, NULL, '{');
+    out_string(&json, "answer", words[answer]);
+    out_string(&json, "only", names.text);
+    out_close(&json, '}');
     free(names.text);
-    return item;
 }
 
 /* The members of a class have one answer, but this build may speak for only some of them. */
-static cJSON *class_fit_item(struct item_list *lists, const struct arch *example,
-                             const struct kernel_facts *facts)
+static uint32_t share_fit(struct item_list *list, arch_set members, const struct fit_answers *fits)
 {
-    size_t count;
-    const struct arch *table = arch_table(&count);
-    enum fit_answer best = ANSWER_COUNT, worst = ANSWER_FITS;
-    arch_set answered = 0;
-    for (size_t row = 0; row < count; row++) {
-        if (!is_same_class(&table[row], example))
-            continue;
-        enum fit_answer answer = fit_on(placement_of_facts(facts), facts->other_builds, row);
-        best = MIN(best, answer);
-        worst = MAX(worst, answer);
-        answered |= (arch_set)(answer < ANSWER_OTHER_BUILD) << row;
-    }
-    assert(best < ANSWER_COUNT);
-    const arch_set key[] = {best, best != worst ? answered : 0};
-    struct item_place place = list_place(&lists[LIST_FITS], key, sizeof key);
+    enum fit_answer best = ANSWER_FITS;
+    while (best + 1 < ANSWER_COUNT && !(fits->archs[best] & members))
+        best++;
+    bool is_unanimous = (fits->archs[best] & members) == members;
+    arch_set answered =
+        members & ~fits->archs[ANSWER_OTHER_BUILD] & ~fits->archs[ANSWER_OTHER_LAUNCH];
+    const arch_set key[] = {best, is_unanimous ? 0 : answered};
+    struct item_place place = list_place(list, key, sizeof key);
     if (place.is_new)
-        list_add(&lists[LIST_FITS], fit_item(best, key[1]));
-    return json_integer(place.index);
+        add_fit(list, best, key[1]);
+    return place.index;
 }
 
-static cJSON *fits_item(struct item_list *lists, const struct gpu_classes *classes,
-                        const struct kernel_facts *facts)
+static uint32_t share_smem(struct item_list *list, struct placement placement)
 {
-    cJSON *fits = json_array();
-    FOR_EACH (const struct arch *const, example, *classes)
-        json_push(fits, class_fit_item(lists, *example, facts));
-    return fits;
+    struct smem_split split = smem_split_of(&placement);
+    const int64_t key[] = {split.user,   split.system, split.dynamic,
+                           split.needed, split.limit,  split.headroom_opt_in};
+    struct item_place place = list_place(list, key, sizeof key);
+    if (!place.is_new)
+        return place.index;
+    bool gains_by_opt_in = split.headroom_opt_in > split.headroom;
+    struct json_output json = list_add(list);
+    out_open(&json, NULL, '{');
+    out_figure(&json, "user", split.user);
+    out_figure(&json, "system", split.system);
+    out_figure(&json, "dynamic", split.dynamic);
+    out_figure(&json, "needed", split.needed);
+    out_integer(&json, "exempt", split.total == UNKNOWN ? 0 : split.total - split.needed);
+    out_figure(&json, "limit", split.limit);
+    out_figure(&json, "optInLimit",
+               gains_by_opt_in ? split.needed + split.headroom_opt_in : UNKNOWN);
+    out_integer_unless(&json, "headroom", split.headroom, NO_HEADROOM);
+    out_close(&json, '}');
+    return place.index;
 }
 
-static cJSON *usage_item(const struct usage *usage)
+static void put_usage(struct json_output *json, const struct usage *usage)
 {
     size_t count;
     const struct usage_field *fields = usage_fields(&count);
-    cJSON *values = json_array();
+    out_figure(json, "registers", usage->registers);
+    out_figure(json, "stack", usage_local(usage));
+    out_figure(json, "spill", usage_spill(usage));
+    out_open(json, "usage", '[');
     for (size_t i = 0; i < count; i++)
-        json_push(values, json_figure(usage_get(usage, &fields[i])));
-    return values;
+        out_figure(json, NULL, usage_get(usage, &fields[i]));
+    out_close(json, ']');
 }
 
-static cJSON *smem_item(struct item_list *lists, struct placement placement)
+static void put_topics(struct json_output *json, struct item_list *lists,
+                       const struct buffer *topics)
 {
-    struct smem_split split = smem_split_of(&placement);
-    bool gains_by_opt_in = split.headroom_opt_in > split.headroom;
-    cJSON *smem = json_object();
-    json_put(smem, "user", json_figure(split.user));
-    json_put(smem, "system", json_figure(split.system));
-    json_put(smem, "dynamic", json_figure(split.dynamic));
-    json_put(smem, "needed", json_figure(split.needed));
-    json_put(smem, "exempt", json_integer(split.total == UNKNOWN ? 0 : split.total - split.needed));
-    json_put(smem, "limit", json_figure(split.limit));
-    json_put(smem, "optInLimit",
-             json_figure(gains_by_opt_in ? split.needed + split.headroom_opt_in : UNKNOWN));
-    json_put(smem, "headroom", json_integer_unless(split.headroom, NO_HEADROOM));
-    return list_share(&lists[LIST_SMEM], smem);
+    out_open(json, "topics", '[');
+    for (const char *heading = topics->text; heading < topics->text + topics->length;) {
+        const char *text = heading + strlen(heading) + 1;
+        put_topic(json, lists, heading, text);
+        heading = text + strlen(text) + 1;
+    }
+    out_close(json, ']');
 }
 
-static cJSON *topics_item(struct item_list *lists, const struct kernel_facts *facts)
+static void add_item(const struct figure_writer *writer, const struct kernel_facts *facts,
+                     const struct sheet *sheet)
 {
-    cJSON *topics = json_array();
+    struct item_list *lists = writer->lists;
+    struct json_output json = list_add(&lists[LIST_FIGURES]);
+    out_open(&json, NULL, '{');
+    out_string(&json, "target", atom_text(facts->usage->target));
+    out_string(&json, "gpu", facts->gpu->name);
+    out_bool(&json, "standsIn", facts->stands_in);
+    put_usage(&json, facts->usage);
+    out_integer(&json, "smem", share_smem(&lists[LIST_SMEM], placement_of_facts(facts)));
+    out_open(&json, "fits", '[');
+    FOR_EACH (const struct gpu_class, class, writer->classes)
+        out_integer(&json, NULL, share_fit(&lists[LIST_FITS], class->members, &sheet->fits));
+    out_close(&json, ']');
+    out_figure(&json, "occupancy", share_occupancy(lists, &sheet->occupancy));
+    put_topics(&json, lists, &sheet->topics);
+    out_close(&json, '}');
+}
+
+static const struct kernel_facts *facts_at(const struct figure_writer *writer, size_t index)
+{
+    return (const void *)pool_at(writer->lists[LIST_FIGURES].keys, index)->text;
+}
+
+static void fill_sheets(void *context, struct turn turn)
+{
+    struct figure_writer *writer = context;
+    if (!writer->sheets[turn.runner])
+        writer->sheets[turn.runner] = allocate(SHEETS_PER_TURN, sizeof(struct sheet));
     struct buffer text = {0};
-    const char *heading;
-    for (size_t position = 0; (heading = next_figures_topic(&text, facts, &position));)
-        json_push(topics, topic_item(lists, heading, text.text));
+    for (size_t i = turn.first; i < turn.end; i++) {
+        const struct kernel_facts *facts = facts_at(writer, i);
+        struct sheet *sheet = &writer->sheets[turn.runner][i - turn.first];
+        sheet->fits = fit_on_each(placement_of_facts(facts), facts->other_builds);
+        fill_occupancy_sheet(&sheet->occupancy, placement_of_facts(facts));
+        buffer_truncate(&sheet->topics, 0);
+        const char *heading;
+        for (size_t position = 0; (heading = next_figures_topic(&text, facts, &position));) {
+            buffer_append(&sheet->topics, (struct slice){heading, strlen(heading) + 1});
+            buffer_append(&sheet->topics, (struct slice){text.text, text.length + 1});
+        }
+    }
     free(text.text);
-    return topics;
 }
 
-static cJSON *figures_item(struct item_list *lists, const struct gpu_classes *classes,
-                           const struct kernel_facts *facts)
+static void add_items(void *context, struct turn turn)
 {
-    const struct usage *usage = facts->usage;
-    struct placement placement = placement_of_facts(facts);
-    cJSON *item = json_object();
-    json_put(item, "target", json_string(atom_text(usage->target)));
-    json_put(item, "gpu", json_string(facts->gpu->name));
-    json_put(item, "standsIn", json_bool(facts->stands_in));
-    json_put(item, "registers", json_figure(usage->registers));
-    json_put(item, "stack", json_figure(usage_local(usage)));
-    json_put(item, "spill", json_figure(usage_spill(usage)));
-    json_put(item, "usage", usage_item(usage));
-    json_put(item, "smem", smem_item(lists, placement));
-    json_put(item, "fits", fits_item(lists, classes, facts));
-    json_put(item, "occupancy", occupancy_item(lists, placement));
-    json_put(item, "topics", topics_item(lists, facts));
-    return item;
+    const struct figure_writer *writer = context;
+    for (size_t i = turn.first; i < turn.end; i++)
+        add_item(writer, facts_at(writer, i), &writer->sheets[turn.runner][i - turn.first]);
 }
 
-cJSON *share_figures(struct item_list *lists, const struct gpu_classes *classes,
-                     struct kernel_facts facts)
+uint32_t share_figures(struct item_list *lists, struct pool *copies, struct kernel_facts facts)
 {
-    struct item_place place = list_place(&lists[LIST_FIGURES], &facts, sizeof facts);
-    if (place.is_new)
-        list_add(&lists[LIST_FIGURES], figures_item(lists, classes, &facts));
-    return json_integer(place.index);
+    struct usage usage = *facts.usage;
+    usage.performance_notes = NULL; /* Findings show them. */
+    usage.bounds = pool_value(copies, usage.bounds, sizeof *usage.bounds);
+    facts.usage = pool_value(copies, &usage, sizeof usage);
+    if (facts.launches)
+        facts.launches = pool_array(copies, facts.launches->items, facts.launches->count,
+                                    sizeof *facts.launches->items);
+    return list_place(&lists[LIST_FIGURES], &facts, sizeof facts).index;
+}
+
+void add_figures(struct item_list *lists, size_t thread_count)
+{
+    struct figure_writer writer = {.lists = lists};
+    find_classes(&writer);
+    add_headings(&writer);
+    struct threads threads;
+    threads_allow(&threads, thread_count);
+    run_relay(&threads, (struct relay){pool_count(lists[LIST_FIGURES].keys), SHEETS_PER_TURN,
+                                       &writer, NULL, fill_sheets, add_items});
+    for (size_t runner = 0; runner < MAX_RUNNERS; runner++) {
+        for (size_t i = 0; writer.sheets[runner] && i < SHEETS_PER_TURN; i++) {
+            free(writer.sheets[runner][i].occupancy.block_curve.items);
+            free(writer.sheets[runner][i].topics.text);
+        }
+        free(writer.sheets[runner]);
+    }
+    free(writer.classes.items);
 }

@@ -1,9 +1,11 @@
 #include "report/html/lists.h"
 
 #include "base/buffer.h"
-#include "base/json_tree.h"
+#include "base/figure.h"
+#include "base/json_output.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/slice.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -49,12 +51,13 @@ void lists_destroy(struct item_list *lists)
 /* Only `</` and `<!` mean anything inside a script element. Templates are full of other `<`. */
 static void write_inside_script(FILE *out, const char *json)
 {
-    for (const char *angle = strchr(json, '<'); angle; angle = strchr(angle + 1, '<')) {
-        if (angle[1] != '/' && angle[1] != '!')
-            continue;
-        fwrite(json, 1, (size_t)(angle - json), out);
+    const char *slash = strstr(json, "</"), *bang = strstr(json, "<!");
+    while (slash || bang) {
+        const char **next = !bang || (slash && slash < bang) ? &slash : &bang;
+        fwrite(json, 1, (size_t)(*next - json), out);
         fputs("\\u003c", out);
-        json = angle + 1;
+        json = *next + 1;
+        *next = strstr(json, next == &slash ? "</" : "<!");
     }
     fputs(json, out);
 }
@@ -69,11 +72,11 @@ void lists_write(FILE *out, const struct item_list *lists)
     }
 }
 
-void list_add(struct item_list *list, cJSON *item)
+struct json_output list_add(struct item_list *list)
 {
     if (list->json.length > 0)
         buffer_add(&list->json, ",\n");
-    json_append(&list->json, item);
+    return (struct json_output){.text = &list->json};
 }
 
 struct item_place list_place(struct item_list *list, const void *key, size_t size)
@@ -83,32 +86,21 @@ struct item_place list_place(struct item_list *list, const void *key, size_t siz
     return (struct item_place){index, index == count};
 }
 
-cJSON *list_share(struct item_list *list, cJSON *item)
-{
-    size_t length = list->json.length;
-    list_add(list, item);
-    const char *added = list->json.text + length;
-    added += strspn(added, ",\n");
-    struct item_place place = list_place(list, added, strlen(added));
-    if (!place.is_new)
-        buffer_truncate(&list->json, length);
-    return json_integer(place.index);
-}
-
-cJSON *share_text(struct item_list *lists, const char *text)
+int64_t share_text(struct item_list *lists, const char *text)
 {
     if (!text)
-        return json_null();
+        return UNKNOWN;
     struct item_place place = list_place(&lists[LIST_TEXTS], text, strlen(text));
     if (place.is_new)
-        list_add(&lists[LIST_TEXTS], json_string(text));
-    return json_integer(place.index);
+        append_json_string(list_add(&lists[LIST_TEXTS]).text, slice_of(text));
+    return place.index;
 }
 
-cJSON *topic_item(struct item_list *lists, const char *heading, const char *text)
+void put_topic(struct json_output *json, struct item_list *lists, const char *heading,
+               const char *text)
 {
-    cJSON *item = json_array();
-    json_push(item, share_text(lists, heading));
-    json_push(item, share_text(lists, text));
-    return item;
+    out_open(json, NULL, '[');
+    out_integer(json, NULL, share_text(lists, heading));
+    out_integer(json, NULL, share_text(lists, text));
+    out_close(json, ']');
 }

@@ -4,9 +4,9 @@
 #define PTXSTAT_REPORT_HTML_LISTS_H
 
 #include "base/buffer.h"
+#include "base/json_output.h"
 #include "base/pool.h"
 
-#include <cjson/cJSON.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -49,15 +49,14 @@ void lists_destroy(struct item_list *lists);
 /* Each as a script element that holds a JSON array. */
 void lists_write(FILE *out, const struct item_list *lists);
 
-/* Deletes the item. */
-void list_add(struct item_list *list, cJSON *item);
+/* Starts an item, which the caller writes as one value. */
+struct json_output list_add(struct item_list *list);
 /* Where the item with that key belongs. A key that is a struct must have no padding. */
 struct item_place list_place(struct item_list *list, const void *key, size_t size);
-/* The index of an equal item, which is added if there is none. Deletes the item. */
-cJSON *list_share(struct item_list *list, cJSON *item);
-/* The index of the text in LIST_TEXTS, or null for NULL. */
-cJSON *share_text(struct item_list *lists, const char *text);
-/* One topic of report/kernel_sentences.h, as two such indexes. */
-cJSON *topic_item(struct item_list *lists, const char *heading, const char *text);
+/* The index of the text in LIST_TEXTS, or UNKNOWN for NULL. */
+int64_t share_text(struct item_list *lists, const char *text);
+/* One topic of report/kernel_sentences.h, as an element with two such indexes. */
+void put_topic(struct json_output *json, struct item_list *lists, const char *heading,
+               const char *text);
 
 #endif

@@ -1,6 +1,6 @@
 #include "report/html/rows.h"
 
-#include "base/json_tree.h"
+#include "base/json_output.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
@@ -12,7 +12,6 @@
 #include "report/ranking.h"
 #include "report/report.h"
 
-#include <cjson/cJSON.h>
 #include <stdlib.h>
 
 BEGIN_UNPADDED
@@ -93,9 +92,9 @@ static const struct result **find_visitors(const struct outcome *outcome)
 }
 
 static void add_ranked_rows(struct page_rows *rows, const struct outcome *outcome,
-                            const struct result_refs *kernels, bool with_errors)
+                            const struct result_refs *kernels, const struct result *const *visitors,
+                            bool with_errors)
 {
-    const struct result **visitors = find_visitors(outcome);
     for (size_t i = 0; i < kernels->count; i++) {
         const struct result *kernel = kernels->items[i];
         const struct result *build =
@@ -103,7 +102,6 @@ static void add_ranked_rows(struct page_rows *rows, const struct outcome *outcom
         if ((kernel->status == STATUS_ERROR) == with_errors)
             add_row(rows, (struct row){build, kernel->gpu, kernel, kernel->status});
     }
-    free(visitors);
 }
 
 /* Errors with figures come before the rows of missing code, which could be thousands alike. */
@@ -112,10 +110,12 @@ struct page_rows list_rows(struct report *report)
     const struct outcome *outcome = report->outcome;
     struct result_refs kernels = rank_kernels(report, ROWS_BY_GPU, NULL, MAX_LISTED);
     struct page_rows rows = {.keys = pool_create(), .total = row_count(outcome) - kernels.count};
-    add_ranked_rows(&rows, outcome, &kernels, true);
+    const struct result **visitors = find_visitors(outcome);
+    add_ranked_rows(&rows, outcome, &kernels, visitors, true);
     add_rows_for_findings(&rows, outcome, STATUS_ERROR);
-    add_ranked_rows(&rows, outcome, &kernels, false);
+    add_ranked_rows(&rows, outcome, &kernels, visitors, false);
     add_rows_for_findings(&rows, outcome, STATUS_WARNING);
+    free(visitors);
     free(kernels.items);
     return rows;
 }
@@ -126,35 +126,38 @@ void rows_release(struct page_rows *rows)
     pool_destroy(rows->keys);
 }
 
-static void push_row(cJSON *indexes, const struct page_rows *rows, struct row_key key)
+static bool put_row(struct json_output *json, const struct page_rows *rows, struct row_key key)
 {
     const struct atom *found =
         pool_find(rows->keys, (struct slice){(const char *)&key, sizeof key});
-    if (found && found->id < rows->count)
-        json_push(indexes, json_integer(found->id));
+    bool is_listed = found && found->id < rows->count;
+    if (is_listed)
+        out_integer(json, NULL, found->id);
+    return is_listed;
 }
 
 /* The build's rows on those GPUs, or else its own. */
-static cJSON *rows_on(const struct page_rows *rows, const struct outcome *outcome,
-                      const struct result *build, gpu_set gpus)
+static bool put_rows_on(struct json_output *json, const struct page_rows *rows,
+                        const struct outcome *outcome, const struct result *build, gpu_set gpus)
 {
-    cJSON *indexes = json_array();
+    bool has_any = false;
+    out_open(json, NULL, '[');
     for (size_t i = 0; i < outcome->gpus.count; i++)
         if (gpus >> i & 1)
-            push_row(indexes, rows, (struct row_key){build, outcome->gpus.items[i].gpu});
-    if (cJSON_GetArraySize(indexes) == 0)
-        push_row(indexes, rows, (struct row_key){build, NULL});
-    return indexes;
+            has_any |= put_row(json, rows, (struct row_key){build, outcome->gpus.items[i].gpu});
+    has_any = has_any || put_row(json, rows, (struct row_key){build, NULL});
+    out_close(json, ']');
+    return has_any;
 }
 
-cJSON *rows_of_finding(const struct page_rows *rows, const struct outcome *outcome,
-                       const struct finding *finding)
+bool put_rows_of_finding(struct json_output *json, const struct page_rows *rows,
+                         const struct outcome *outcome, const struct finding *finding)
 {
-    return rows_on(rows, outcome, finding->result, finding->gpus);
+    return put_rows_on(json, rows, outcome, finding->result, finding->gpus);
 }
 
-cJSON *rows_of_build(const struct page_rows *rows, const struct outcome *outcome,
-                     const struct result *build)
+bool put_rows_of_build(struct json_output *json, const struct page_rows *rows,
+                       const struct outcome *outcome, const struct result *build)
 {
-    return rows_on(rows, outcome, build, visited_gpus(outcome, build));
+    return put_rows_on(json, rows, outcome, build, build ? visited_gpus(outcome, build) : 0);
 }

@@ -4,13 +4,14 @@
 #ifndef PTXSTAT_REPORT_HTML_ROWS_H
 #define PTXSTAT_REPORT_HTML_ROWS_H
 
+#include "base/json_output.h"
 #include "base/pool.h"
 #include "check/outcome.h"
 #include "gpu/gpu.h"
 #include "model/status.h"
 #include "report/report.h"
 
-#include <cjson/cJSON.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Of rows, of findings and of changes. More would make a page slow to open. */
@@ -33,11 +34,11 @@ struct page_rows {
 struct page_rows list_rows(struct report *report);
 void rows_release(struct page_rows *rows);
 
-/* The indexes of the rows that a finding counts for. */
-cJSON *rows_of_finding(const struct page_rows *rows, const struct outcome *outcome,
-                       const struct finding *finding);
-/* The indexes of the rows that show a build's figures. */
-cJSON *rows_of_build(const struct page_rows *rows, const struct outcome *outcome,
-                     const struct result *build);
+/* Both write an array of the indexes of rows, and return whether it has any: those that a finding
+ * counts for, and those that show a build's figures. The build may be NULL. */
+bool put_rows_of_finding(struct json_output *json, const struct page_rows *rows,
+                         const struct outcome *outcome, const struct finding *finding);
+bool put_rows_of_build(struct json_output *json, const struct page_rows *rows,
+                       const struct outcome *outcome, const struct result *build);
 
 #endif

@@ -4,8 +4,10 @@
 #include "base/figure.h"
 #include "base/memory.h"
 #include "base/printable.h"
+#include "base/relay.h"
 #include "base/rendering.h"
 #include "base/slice.h"
+#include "base/threads.h"
 #include "base/wording.h"
 #include "check/outcome.h"
 #include "gpu/occupancy.h"
@@ -69,41 +71,60 @@ enum { GAP = 2, BAR_CELLS = 10, LONGEST_TARGET = 20 };
  * if names would be cramped. */
 enum { ESSENTIAL = 5, ROOMY_NAME = 40, CRAMPED_NAME = 16 };
 
-struct table_row {
-    struct number_text cells[COLUMN_COUNT];
+/* A figure is not spelled out until it is written, as most rows are first only measured. */
+struct cell {
+    const char *text; /* NULL for a figure */
+    int64_t figure;
+    size_t length, width;
 };
 
-static struct number_text text_cell(const char *text)
+struct table_row {
+    struct cell cells[COLUMN_COUNT];
+    /* The texts that are made for this row. */
+    struct number_text id, occupancy;
+    char bar[BAR_CELLS + sizeof "[]"];
+};
+
+ALWAYS_INLINE struct cell text_cell(const char *text)
 {
-    struct number_text cell;
-    struct slice shown = text_prefix(slice_of(text), LONGEST_TARGET);
-    memcpy(cell.text, shown.text, shown.length);
-    cell.text[shown.length] = '\0';
-    return cell;
+    return (struct cell){text, .length = strlen(text), .width = strlen(text)};
 }
 
-static struct number_text figure_cell(int64_t figure)
+static struct cell target_cell(const char *text)
 {
-    return figure == UNKNOWN ? text_cell("?") : grouped(figure);
+    struct slice shown = text_prefix(slice_of(text), LONGEST_TARGET);
+    return (struct cell){text, .length = shown.length, .width = text_width(shown)};
+}
+
+static struct cell number_cell(int64_t number, int64_t absent)
+{
+    return number == absent ? text_cell("?")
+                            : (struct cell){.figure = number, .width = grouped_length(number)};
+}
+
+static struct cell figure_cell(int64_t figure)
+{
+    return number_cell(figure, UNKNOWN);
 }
 
 /* A part that is not empty gets a cell, however small. `!` in place of `]` marks an overrun. */
-static struct number_text bar_cell(const struct smem_split *smem)
+static struct cell bar_cell(char *bar, const struct smem_split *smem)
 {
     if (smem->headroom == NO_HEADROOM)
         return text_cell("");
     const int64_t parts[] = {MAX(smem->system, 0), smem->user, MAX(smem->dynamic, 0)};
     int64_t scale = parts[0] + parts[1] + parts[2] + MAX(smem->headroom, 0), sum = 0;
-    struct number_text bar = {"[..........]"};
-    for (size_t i = 0, filled = 0; i < COUNT(parts); i++) {
+    size_t ends[COUNT(parts)], filled = 0;
+    for (size_t i = 0; i < COUNT(parts); i++) {
         sum += parts[i];
-        size_t end = MAX((size_t)((sum * BAR_CELLS + scale / 2) / MAX(scale, 1)),
-                         filled + (parts[i] > 0 && i > 0));
-        for (; filled < MIN(end, BAR_CELLS); filled++)
-            bar.text[1 + filled] = "+#="[i];
+        size_t end = (size_t)((sum * BAR_CELLS + scale / 2) / MAX(scale, 1));
+        ends[i] = filled = MAX(end, filled + (parts[i] > 0 && i > 0));
     }
-    bar.text[1 + BAR_CELLS] = smem->headroom < 0 ? '!' : ']';
-    return bar;
+    bar[0] = '[';
+    for (size_t i = 0; i < BAR_CELLS; i++)
+        bar[1 + i] = "+#=."[(i >= ends[0]) + (i >= ends[1]) + (i >= ends[2])];
+    bar[1 + BAR_CELLS] = smem->headroom < 0 ? '!' : ']';
+    return (struct cell){bar, .length = BAR_CELLS + 2, .width = BAR_CELLS + 2};
 }
 
 static const char *status_word(const struct result *kernel)
@@ -114,35 +135,43 @@ static const char *status_word(const struct result *kernel)
 }
 
 /* With no block size known, it is the best that any would reach. */
-static struct number_text occupancy_cell(const struct placement *placement,
-                                         const struct style *style)
+static struct cell occupancy_cell(struct number_text *room, const struct placement *placement,
+                                  int percent, const struct style *style)
 {
-    bool shows_best = block_size_of(placement) == UNKNOWN && is_by_occupancy(style->sort);
-    int percent = shows_best ? best_block_of(placement).percent : occupancy_of(placement).percent;
-    struct number_text cell = text_cell("?");
-    if (percent != UNKNOWN)
-        snprintf(cell.text, sizeof cell.text, "%s%d%%", shows_best ? "<=" : "", percent);
-    return cell;
+    bool shows_best = is_by_occupancy(style->sort) && block_size_of(placement) == UNKNOWN;
+    if (shows_best)
+        percent = best_block_of(placement).percent;
+    if (percent == UNKNOWN)
+        return text_cell("?");
+    stpcpy(stpcpy(stpcpy(room->text, shows_best ? "<=" : ""), decimal(percent).text), "%");
+    return text_cell(room->text);
 }
 
+/* All but the id. */
 static void fill_row(struct table_row *row, const struct result *kernel, const struct style *style)
 {
     const struct usage *usage = kernel->entry->usage;
     struct placement placement = placement_of(kernel);
     struct smem_split smem = smem_split_of(&placement);
-    row->cells[TARGET] = text_cell(kernel->gpu || usage->target ? row_label(kernel) : "?");
+    struct occupancy occupancy = occupancy_of(&placement);
+    row->cells[TARGET] = target_cell(kernel->gpu || usage->target ? row_label(kernel) : "?");
     row->cells[REGISTERS] = figure_cell(usage->registers);
     row->cells[STACK] = figure_cell(usage_local(usage));
     row->cells[SPILL] = figure_cell(usage_spill(usage));
     row->cells[USER] = figure_cell(smem.user);
     row->cells[SYSTEM] = figure_cell(smem.system);
     row->cells[DYNAMIC] = figure_cell(smem.dynamic);
-    row->cells[HEADROOM] = smem.headroom == NO_HEADROOM ? text_cell("?") : grouped(smem.headroom);
-    row->cells[BLOCKS] = figure_cell(occupancy_of(&placement).blocks_per_sm);
-    row->cells[OCCUPANCY] = occupancy_cell(&placement, style);
-    row->cells[BAR] = bar_cell(&smem);
+    row->cells[HEADROOM] = number_cell(smem.headroom, NO_HEADROOM);
+    row->cells[BLOCKS] = figure_cell(occupancy.blocks_per_sm);
+    row->cells[OCCUPANCY] = occupancy_cell(&row->occupancy, &placement, occupancy.percent, style);
+    row->cells[BAR] = bar_cell(row->bar, &smem);
     row->cells[STATUS] = text_cell(status_word(kernel));
 }
+
+struct column_sizes {
+    size_t widths[COLUMN_COUNT];
+    bool has_content[COLUMN_COUNT];
+};
 
 struct table {
     const struct terminal *terminal;
@@ -150,55 +179,49 @@ struct table {
     struct short_names names;
     size_t name_width;
     size_t widths[COLUMN_COUNT]; /* 0 hides a column */
-    bool has_content[COLUMN_COUNT];
+    struct column_sizes measured[MAX_RUNNERS];
 };
 
-struct cell_size {
-    uint8_t width;
-    bool has_content;
-};
-
-/* A row's text is the sizes of its cells. */
-static void render_sizes(const void *source, struct portion *portion, struct buffer *text)
+static bool has_content(const struct cell *cell, bool zero_counts)
 {
-    const struct table *table = source;
-    struct table_row row = {.cells[ID] = name_id("")};
-    for (size_t index; next_item(portion, &index);) {
+    return cell->text ? cell->length > 0 && cell->text[0] != '?' : cell->figure != 0 || zero_counts;
+}
+
+static void measure_rows(void *context, struct turn turn)
+{
+    struct table *table = context;
+    struct column_sizes sizes = table->measured[turn.runner];
+    struct table_row row = {.cells[ID].width = NAME_ID_LENGTH};
+    for (size_t index = turn.first; index < turn.end; index++) {
         const struct result *kernel = table->kernels->items[index];
-        struct cell_size sizes[COLUMN_COUNT];
+        prefetch_results(table->kernels, index);
         fill_row(&row, kernel, table->terminal->style);
         for (size_t i = 0; i < COLUMN_COUNT; i++) {
-            const char *cell = row.cells[i].text;
-            bool zero_counts = i == BLOCKS || i == OCCUPANCY || (i == DYNAMIC && kernel->launches);
-            sizes[i] =
-                (struct cell_size){(uint8_t)strlen(cell), cell[0] != '\0' && cell[0] != '?' &&
-                                                              (cell[0] != '0' || zero_counts)};
+            sizes.widths[i] = MAX(sizes.widths[i], row.cells[i].width);
+            if (columns[i].hides_when_blank)
+                sizes.has_content[i] |=
+                    has_content(&row.cells[i], i == BLOCKS || (i == DYNAMIC && kernel->launches));
         }
-        buffer_append(text, (struct slice){(const char *)sizes, sizeof sizes});
     }
+    table->measured[turn.runner] = sizes;
 }
 
-static bool take_sizes(void *target, size_t index, struct slice text)
+static void measure_columns(struct table *table, size_t thread_count)
 {
-    (void)index;
-    struct table *table = target;
-    struct cell_size sizes[COLUMN_COUNT];
-    memcpy(sizes, text.text, sizeof sizes);
+    enum { ROWS_PER_TURN = 4096 };
+    struct threads threads;
+    threads_allow(&threads, thread_count);
+    run_relay(&threads,
+              (struct relay){table->kernels->count, ROWS_PER_TURN, table, .work = measure_rows});
     for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        table->widths[i] = MAX(table->widths[i], sizes[i].width);
-        table->has_content[i] |= sizes[i].has_content;
+        size_t width = strlen(columns[i].heading);
+        bool is_shown = !columns[i].hides_when_blank;
+        for (size_t runner = 0; runner < MAX_RUNNERS; runner++) {
+            width = MAX(width, table->measured[runner].widths[i]);
+            is_shown |= table->measured[runner].has_content[i];
+        }
+        table->widths[i] = is_shown ? width : 0;
     }
-    return true;
-}
-
-static void measure_columns(struct table *table, size_t threads)
-{
-    render_in_order(
-        (struct rendering){table->kernels->count, render_sizes, table, take_sizes, table}, threads);
-    for (size_t i = 0; i < COLUMN_COUNT; i++)
-        table->widths[i] = columns[i].hides_when_blank && !table->has_content[i]
-                               ? 0
-                               : MAX(table->widths[i], strlen(columns[i].heading));
 }
 
 /* Returns the width that is left for names. */
@@ -233,57 +256,69 @@ static enum color cell_color(char cell)
     return DIM;
 }
 
-static void append_bar(struct buffer *line, const struct terminal *terminal, const char *bar)
+static void append_bar(struct buffer *line, const struct terminal *terminal, const struct cell *bar)
 {
-    for (const char *cell = bar; *cell; cell++) {
-        if (cell == bar || *cell != cell[-1]) {
+    for (size_t i = 0; i < bar->length; i++) {
+        if (i == 0 || bar->text[i] != bar->text[i - 1]) {
             buffer_add(line, paint(terminal, PLAIN));
-            buffer_add(line, paint(terminal, cell_color(*cell)));
+            buffer_add(line, paint(terminal, cell_color(bar->text[i])));
         }
-        buffer_add_char(line, *cell);
+        buffer_add_char(line, bar->text[i]);
     }
     buffer_add(line, paint(terminal, PLAIN));
 }
 
+/* Whole blocks of them are written, and cut back, as that needs no call. */
 static void append_spaces(struct buffer *text, size_t count)
 {
-    buffer_reserve(text, count);
-    memset(text->text + text->length, ' ', count);
-    buffer_truncate(text, text->length + count);
+    size_t end = text->length + count;
+    while (text->length < end)
+        buffer_add(text, "                ");
+    text->length = end;
+}
+
+static void append_cell(struct buffer *line, const struct terminal *terminal,
+                        const struct cell *cell, enum column_id column, const struct result *kernel)
+{
+    bool is_painted = kernel && terminal->style->color;
+    if (!cell->text)
+        append_grouped(line, cell->figure);
+    else if (is_painted && column == BAR)
+        append_bar(line, terminal, cell);
+    else if (is_painted && (column == STATUS || column == ID))
+        buffer_printf(line, "%s%s%s",
+                      paint(terminal, column == ID || kernel->status == STATUS_OK
+                                          ? DIM
+                                          : status_color(kernel->status)),
+                      cell->text, paint(terminal, PLAIN));
+    else
+        buffer_append(line, (struct slice){cell->text, cell->length});
 }
 
 /* `kernel` is NULL for the headings. Spaces are owed until text follows, so none ends a line. */
 static void append_row(struct buffer *line, const struct table *table, const struct table_row *row,
-                       const struct result *kernel, const char *name)
+                       const struct result *kernel, struct slice name)
 {
     const struct terminal *terminal = table->terminal;
-    const size_t *widths = table->widths;
-    buffer_add(line, kernel ? "" : paint(terminal, BOLD));
-    buffer_add(line, name);
-    size_t owed = table->name_width - text_width(slice_of(name));
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        const char *cell = row->cells[i].text;
-        if (widths[i] == 0)
+    if (!kernel)
+        buffer_add(line, paint(terminal, BOLD));
+    buffer_append(line, name);
+    size_t owed = table->name_width - text_width(name);
+    for (enum column_id i = 0; i < COLUMN_COUNT; i++) {
+        const struct cell *cell = &row->cells[i];
+        if (table->widths[i] == 0)
             continue;
-        size_t padding = widths[i] - text_width(slice_of(cell));
+        size_t padding = table->widths[i] - cell->width;
         owed += GAP + (columns[i].is_left_aligned ? 0 : padding);
-        if (cell[0] != '\0') {
+        if (cell->width > 0) {
             append_spaces(line, owed);
             owed = 0;
-            if (kernel && i == BAR && terminal->style->color)
-                append_bar(line, terminal, cell);
-            else if (kernel && (i == STATUS || i == ID) && terminal->style->color)
-                buffer_printf(line, "%s%s%s",
-                              paint(terminal, i == ID || kernel->status == STATUS_OK
-                                                  ? DIM
-                                                  : status_color(kernel->status)),
-                              cell, paint(terminal, PLAIN));
-            else
-                buffer_add(line, cell);
+            append_cell(line, terminal, cell, i, kernel);
         }
         owed += columns[i].is_left_aligned ? padding : 0;
     }
-    buffer_add(line, kernel ? "" : paint(terminal, PLAIN));
+    if (!kernel)
+        buffer_add(line, paint(terminal, PLAIN));
     buffer_add(line, "\n");
 }
 
@@ -291,14 +326,17 @@ static void render_rows(const void *source, struct portion *portion, struct buff
 {
     const struct table *table = source;
     const struct atom *previous = NULL;
-    struct table_row row = {0};
+    struct table_row row;
+    row.cells[ID] = (struct cell){row.id.text, .length = NAME_ID_LENGTH, .width = NAME_ID_LENGTH};
     for (size_t i; next_item(portion, &i);) {
         const struct result *kernel = table->kernels->items[i];
+        prefetch_results(table->kernels, i);
+        __builtin_prefetch(table->names.items[i]);
         if (kernel->entry->name != previous)
-            row.cells[ID] = name_id(kernel->entry->name->text);
+            row.id = name_id(kernel->entry->name->text);
         previous = kernel->entry->name;
         fill_row(&row, kernel, table->terminal->style);
-        append_row(text, table, &row, kernel, table->names.items[i]);
+        append_row(text, table, &row, kernel, slice_of(table->names.items[i]));
     }
 }
 
@@ -310,17 +348,14 @@ static void write_headings(FILE *out, const struct table *table)
         row.cells[i] = text_cell(columns[i].heading);
     if (table->kernels->count > 0 && table->kernels->items[0]->gpu)
         row.cells[TARGET] = text_cell("GPU");
-    append_row(&line, table, &row, NULL, "kernel");
+    append_row(&line, table, &row, NULL, slice_of("kernel"));
     fputs(line.text, out);
     free(line.text);
 }
 
-static size_t widest(const struct short_names *names, size_t count)
+static size_t name_column_width(const struct short_names *names)
 {
-    size_t width = strlen("kernel");
-    for (size_t i = 0; i < count; i++)
-        width = MAX(width, text_width(slice_of(names->items[i])));
-    return width;
+    return MAX(names->widest, strlen("kernel"));
 }
 
 /* How wide names would like to be, judged by the first few. */
@@ -328,7 +363,7 @@ static size_t wanted_name_width(struct report *report, struct result_refs kernel
 {
     kernels.count = MIN(kernels.count, 100);
     struct short_names names = short_names_of(&kernels, report, MIN(ROOMY_NAME, total / 3));
-    size_t width = widest(&names, kernels.count);
+    size_t width = name_column_width(&names);
     short_names_release(&names);
     return width;
 }
@@ -342,10 +377,10 @@ void write_kernel_table(struct terminal *terminal, struct report *report,
     table.names = short_names_of(
         kernels, report,
         drop_columns(table.widths, total, wanted_name_width(report, *kernels, total)));
-    table.name_width = widest(&table.names, kernels->count);
+    table.name_width = name_column_width(&table.names);
     write_headings(terminal->out, &table);
     render_in_order(
-        (struct rendering){kernels->count, render_rows, &table, write_item, terminal->out},
+        (struct rendering){kernels->count, render_rows, &table, .target = terminal->out},
         report_threads(report));
     short_names_release(&table.names);
     if (table.widths[BAR] > 0) {

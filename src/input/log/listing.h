@@ -1,0 +1,44 @@
+/* A message in which ptxas or nvlink lists resources, parsed to its end. Nearly every line of a
+ * large log is one. Parsing it needs nothing of the lines before, so any thread can do that. */
+#ifndef PTXSTAT_INPUT_LOG_LISTING_H
+#define PTXSTAT_INPUT_LOG_LISTING_H
+
+#include "base/slice.h"
+#include "input/log/fields.h"
+#include "input/log/message.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum listing_kind {
+    LISTING_NOTHING, /* a compile's time, or a message that is too damaged to tell anything */
+    LISTING_MODULE,
+    LISTING_KERNEL,
+    LISTING_PROPERTIES,
+    LISTING_FRAME,
+    LISTING_USED,
+    LISTING_LINKED_MODULE,
+    LISTING_LINKED_PROPERTIES,
+    LISTING_LINKED_USED,
+};
+
+/* Each kind sets only what it needs. */
+struct listing {
+    enum listing_kind kind;
+    bool is_whole;       /* of a list of used resources: it has all that such a list must */
+    struct slice target; /* of a kernel, or of what the linker lists; empty if it is not named */
+    union {
+        struct {
+            struct slice name;
+            uint32_t name_hash;
+        };
+        struct fields fields;
+    };
+};
+
+bool is_listing(enum message_kind kind);
+/* Consumes the rest of such a message. False if it is damaged, though it may still name a kernel.
+ */
+bool parse_listing(struct listing *listing, struct message *message);
+
+#endif
