@@ -77,7 +77,10 @@ ALWAYS_INLINE void out_bool(struct json_output *json, const char *key, bool valu
 ALWAYS_INLINE void out_integer(struct json_output *json, const char *key, int64_t number)
 {
     out_key(json, key);
-    append_decimal(json->text, number);
+    if (number >= 0 && number <= 9) /* as most are, which spares them a call */
+        buffer_add_char(json->text, (char)('0' + number));
+    else
+        append_decimal(json->text, number);
 }
 
 /* null if the number is the one that stands for its absence. */

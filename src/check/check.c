@@ -132,6 +132,8 @@ static void check_part(void *context, struct turn turn)
     struct checker **checker = &checking->checkers[turn.runner];
     if (!*checker)
         *checker = checker_create(checking->whole);
+    prefaulted(&checking->whole->results.items[turn.first],
+               (turn.end - turn.first) * sizeof(struct result));
     for (size_t i = turn.first; i < turn.end; i++) {
         start_result(&(*checker)->part, i);
         if ((*checker)->part.results.items[i].is_selected)

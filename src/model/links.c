@@ -9,7 +9,9 @@
 #include "base/figure.h"
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/relay.h"
 #include "base/slice.h"
+#include "base/threads.h"
 #include "gpu/target.h"
 #include "input/batch.h"
 #include "model/record_index.h"
@@ -42,12 +44,20 @@ struct shelf {
     const struct posting *unclaimed; /* all before it have a counterpart */
 };
 
+/* What pairing one name shows about a run. Other names lie in that run too, so threads only note
+ * it. */
+struct run_news {
+    uint32_t run;
+    struct run_link link;
+};
+
 struct pairer {
     struct links *links;
     const struct batch *batch;
     ARRAY(struct posting) postings; /* of the name at hand, like the rest */
     ARRAY(struct shelf) shelves;
     struct pool *figures;
+    ARRAY(struct run_news) news; /* of the turn at hand */
     bool has_marked_unclear;
     bool has_binary; /* some input is a compiled file */
 };
@@ -100,6 +110,11 @@ int target_number_of(const struct links *links, const struct record *record)
 static struct record_link *link_for(struct pairer *pairer, const struct record *record)
 {
     return &pairer->links->of_record[record_number(pairer->links->index, record)];
+}
+
+static void note_about_run(struct pairer *pairer, uint32_t run, struct run_link link)
+{
+    APPEND(pairer->news, (struct run_news){run, link});
 }
 
 static int by_product_and_figures(const struct shelf_key *one, const struct shelf_key *other)
@@ -275,7 +290,9 @@ static void mark_unclear(struct pairer *pairer)
     if (pairer->has_marked_unclear)
         return;
     FOR_EACH (const struct posting, posting, pairer->postings)
-        pairer->links->of_run[posting->compile->run].has_unclear_link |= !posting->key.is_whole;
+        if (!posting->key.is_whole)
+            note_about_run(pairer, posting->compile->run,
+                           (struct run_link){.has_unclear_link = true});
     pairer->has_marked_unclear = true;
 }
 
@@ -316,9 +333,9 @@ static void claim_twins(struct pairer *pairer, const struct search *search, stru
                 continue;
             link_for(pairer, twin)->counterpart = search->linked;
             link_for(pairer, search->linked)->is_claimed = true;
-            pairer->links->of_run[twin->run].has_linked_kernel |=
-                search->is_by_linker || (search->linked->finality == FINALITY_FINAL &&
-                                         twin->finality == FINALITY_NOT_FINAL);
+            if (search->is_by_linker || (search->linked->finality == FINALITY_FINAL &&
+                                         twin->finality == FINALITY_NOT_FINAL))
+                note_about_run(pairer, twin->run, (struct run_link){.has_linked_kernel = true});
         }
     }
 }
@@ -340,7 +357,8 @@ static bool pair(struct pairer *pairer, struct search search)
 {
     struct nearest nearest = find_compile(pairer, &search);
     if (search.target)
-        pairer->links->of_run[search.linked->run].inferred_target = search.target;
+        note_about_run(pairer, search.linked->run,
+                       (struct run_link){.inferred_target = search.target});
     *link_for(pairer, search.linked) =
         (struct record_link){.counterpart = nearest.compile, .target = search.target};
     if (nearest.compile)
@@ -414,6 +432,55 @@ static void pair_namesakes(struct pairer *pairer, struct record_range records)
     }
 }
 
+struct pairing {
+    struct pairer blank;                 /* what each runner's starts as */
+    struct pairer *pairers[MAX_RUNNERS]; /* NULL until it is needed */
+};
+
+static void pair_names(void *context, struct turn turn)
+{
+    struct pairing *pairing = context;
+    struct pairer **pairer = &pairing->pairers[turn.runner];
+    if (!*pairer) {
+        *pairer = allocate(1, sizeof **pairer);
+        **pairer = pairing->blank;
+        (*pairer)->figures = pool_create();
+    }
+    (*pairer)->news.count = 0;
+    for (size_t name = turn.first; name < turn.end; name++)
+        pair_namesakes(*pairer, records_named((*pairer)->links->index, name));
+}
+
+static void tell_runs(void *context, struct turn turn)
+{
+    const struct pairer *pairer = ((struct pairing *)context)->pairers[turn.runner];
+    FOR_EACH (const struct run_news, news, pairer->news) {
+        struct run_link *link = &pairer->links->of_run[news->run];
+        link->has_linked_kernel |= news->link.has_linked_kernel;
+        link->has_unclear_link |= news->link.has_unclear_link;
+        if (news->link.inferred_target)
+            link->inferred_target = news->link.inferred_target;
+    }
+}
+
+static void pair_all_names(const struct pairer *blank, struct threads *threads)
+{
+    enum { NAMES_PER_TURN = 1024 };
+    struct pairing pairing = {.blank = *blank};
+    run_relay(threads, (struct relay){pool_count(blank->batch->names), NAMES_PER_TURN, &pairing,
+                                      NULL, pair_names, tell_runs});
+    for (struct pairer **pairer = pairing.pairers; pairer < pairing.pairers + MAX_RUNNERS;
+         pairer++) {
+        if (!*pairer)
+            continue;
+        pool_destroy((*pairer)->figures);
+        free((*pairer)->postings.items);
+        free((*pairer)->shelves.items);
+        free((*pairer)->news.items);
+        free(*pairer);
+    }
+}
+
 BEGIN_UNPADDED
 
 /* What a compiled file and the linker's output for it have in common. */
@@ -478,7 +545,8 @@ static void prefer_compiled_files(struct pairer *pairer)
     pool_destroy(kernels);
 }
 
-struct links links_find(const struct record_index *index, struct link_assumptions assumed)
+struct links links_find(const struct record_index *index, struct link_assumptions assumed,
+                        struct threads *threads)
 {
     const struct batch *batch = index->batch;
     struct links links = {index, assumed, NULL, allocate(batch->runs.count, sizeof *links.of_run)};
@@ -491,14 +559,9 @@ struct links links_find(const struct record_index *index, struct link_assumption
     if (!has_printed_link && !pairer.has_binary)
         return links;
     links.of_record = allocate(batch->records.count, sizeof *links.of_record);
-    pairer.figures = pool_create();
-    for (size_t name = 0; name < pool_count(batch->names); name++)
-        pair_namesakes(&pairer, records_named(index, name));
+    pair_all_names(&pairer, threads);
     if (has_printed_link && pairer.has_binary)
         prefer_compiled_files(&pairer);
-    pool_destroy(pairer.figures);
-    free(pairer.postings.items);
-    free(pairer.shelves.items);
     return links;
 }
 

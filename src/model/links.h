@@ -4,6 +4,7 @@
 #define PTXSTAT_MODEL_LINKS_H
 
 #include "base/pool.h"
+#include "base/threads.h"
 #include "input/batch.h"
 #include "model/record_index.h"
 
@@ -36,7 +37,8 @@ struct links {
     struct run_link *of_run;
 };
 
-struct links links_find(const struct record_index *index, struct link_assumptions assumed);
+struct links links_find(const struct record_index *index, struct link_assumptions assumed,
+                        struct threads *threads);
 void links_release(struct links *links);
 
 struct record_link link_of(const struct links *links, const struct record *record);

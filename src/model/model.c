@@ -82,10 +82,12 @@ static void describe(struct program *program, const struct batch *batch,
                      const struct assumptions *assumptions, struct threads *threads)
 {
     struct record_index index = record_index_create(batch);
-    struct links links = links_find(
-        &index, (struct link_assumptions){keep_target(program, batch, assumptions->target),
-                                          keep_target(program, batch, assumptions->link_target),
-                                          assumptions->relocatable});
+    struct links links =
+        links_find(&index,
+                   (struct link_assumptions){keep_target(program, batch, assumptions->target),
+                                             keep_target(program, batch, assumptions->link_target),
+                                             assumptions->relocatable},
+                   threads);
     struct link_survey *survey = link_survey_create(&links);
     struct attribution attribution = attribution_find(&links);
     struct launch_join join = launch_join_create(&links, program);

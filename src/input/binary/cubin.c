@@ -306,7 +306,7 @@ static bool read_body(struct reading *reading, const struct body *body, struct e
                                     target_number(&reading->layout.file));
     struct cubin *cubin = reading->cubin;
     size_t own_place = cubin->functions.count;
-    if (shows_spills)
+    if (shows_spills && body->callees.count > 0)
         add_callees(reading, body);
     bool may_spill = lists_spills && (!shows_spills || reading->spills.count > 0);
     if (is_kernel_symbol(symbol) || may_spill) {

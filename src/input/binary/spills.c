@@ -9,6 +9,9 @@
 /* An item of the list is a kind and an address. */
 enum { ITEM_SIZE = 8, KIND_SPILL = 1 };
 
+/* A large cubin has left the cache by the time that it is unpacked, so code is asked for early. */
+enum { AHEAD = 32 };
+
 /* The list's length is kept in 16 bits, so a longer list loses this many items from its end. */
 enum { LOST_ITEMS = (UINT16_MAX + 1) / ITEM_SIZE };
 
@@ -80,6 +83,7 @@ bool find_spills(struct spill_list *spills, struct slice listed, struct slice co
     bool spills_to_shared = false;
     for (size_t at = 0; at < listed.length; at += ITEM_SIZE) {
         uint32_t address = u32_at(listed, at + 4);
+        __builtin_prefetch(bytes_from(code, u32_at(listed, at + 4 + AHEAD * ITEM_SIZE)).text);
         if (u32_at(listed, at) != KIND_SPILL || !holds_range(code, address, encoding->size))
             return false;
         listed_end = MAX(listed_end, (uint64_t)address + encoding->size);

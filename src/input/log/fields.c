@@ -165,9 +165,13 @@ static bool parse_field(struct lexer *lexer, struct fields *fields)
     return store(fields, label->slot, bank, value);
 }
 
+/* Most lists end their line, or have only a target after them, which has no sign of a figure. */
 static bool ends_plainly(struct lexer rest)
 {
-    return rest.at == rest.end || (lex_phrase(&rest, "(target: %)") && rest.at == rest.end);
+    enum { LONGEST_TARGET = 32 };
+    size_t length = (size_t)(rest.end - rest.at);
+    return length == 0 || (length < LONGEST_TARGET && !memchr(rest.at, 'b', length) &&
+                           !memchr(rest.at, '.', length));
 }
 
 bool parse_fields(struct lexer *lexer, struct fields *fields)

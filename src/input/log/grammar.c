@@ -282,8 +282,13 @@ enum message_kind grammar_first_kind(struct keyword_hit hit)
 struct slice grammar_target_suffix(struct lexer rest)
 {
     struct captures captures;
-    return !lex_at_end(&rest) && lex_pattern(&rest, "~(target: @)", &captures) ? captures.name
-                                                                               : slice_of("");
+    if (lex_at_end(&rest))
+        return slice_of("");
+    /* It nearly always comes next, and then needs no search. */
+    struct lexer next = rest;
+    bool is_found = (lex_pattern(&next, "(target: @", &captures) && lex_char(&next, ')')) ||
+                    lex_pattern(&rest, "~(target: @)", &captures);
+    return is_found ? captures.name : slice_of("");
 }
 
 /* level: "info" | "warning" | ("error" | "fatal") [WORD] */
