@@ -1,14 +1,15 @@
 #include "base/json_output.h"
 
 #include "base/buffer.h"
+#include "base/byte_block.h"
 #include "base/slice.h"
 
 #include <stdint.h>
 #include <string.h>
 
-static bool needs_escape(char c)
+static byte_block needs_escape(byte_block bytes)
 {
-    return ((uint8_t)c < ' ') | (c == '"') | (c == '\\');
+    return ((bytes & -' ') == 0) | (bytes == '"') | (bytes == '\\');
 }
 
 static void append_escaped_character(struct buffer *text, char c)
@@ -21,17 +22,22 @@ static void append_escaped_character(struct buffer *text, char c)
         buffer_printf(text, "\\u%04x", (unsigned)c);
 }
 
-void append_json_string(struct buffer *text, struct slice string)
+static void append_escaped_text(struct buffer *text, struct slice string)
 {
-    bool any_escape = any_byte_is(needs_escape, string);
-    buffer_add_char(text, '"');
-    if (!any_escape)
-        buffer_append(text, string);
-    for (size_t i = 0; any_escape && i < string.length; i++) {
-        if (needs_escape(string.text[i]))
+    for (size_t i = 0; i < string.length; i++) {
+        if (any_byte_is(needs_escape, (struct slice){&string.text[i], 1}))
             append_escaped_character(text, string.text[i]);
         else
             buffer_add_char(text, string.text[i]);
     }
+}
+
+void append_json_string(struct buffer *text, struct slice string)
+{
+    buffer_add_char(text, '"');
+    if (any_byte_is(needs_escape, string))
+        append_escaped_text(text, string);
+    else
+        buffer_append(text, string);
     buffer_add_char(text, '"');
 }

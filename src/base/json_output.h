@@ -31,9 +31,11 @@ ALWAYS_INLINE void out_key(struct json_output *json, const char *key)
     *at = ',';
     at += json->needs_comma;
     if (key) {
-        *at++ = '"';
-        at = mempcpy(at, key, length);
-        at = mempcpy(at, "\":", strlen("\":"));
+        at[0] = '"';
+        memcpy(at + 1, key, length);
+        at[length + 1] = '"';
+        at[length + 2] = ':';
+        at += length + strlen("\"\":");
     }
     json->text->length = (size_t)(at - start);
     json->needs_comma = true;

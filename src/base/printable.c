@@ -1,6 +1,7 @@
 #include "base/printable.h"
 
 #include "base/buffer.h"
+#include "base/byte_block.h"
 #include "base/memory.h"
 #include "base/slice.h"
 
@@ -40,9 +41,9 @@ static size_t printable_length(struct slice text)
     return 0;
 }
 
-static bool is_not_printable_ascii(char c)
+static byte_block is_not_printable_ascii(byte_block bytes)
 {
-    return (uint8_t)(c - ' ') > '~' - ' ';
+    return (bytes < ' ') | (bytes > '~');
 }
 
 bool is_printable_ascii(struct slice text)

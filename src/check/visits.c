@@ -262,15 +262,25 @@ static void visit_function(struct visitor *visitor, const struct subject *home)
     }
 }
 
+/* Of the GPUs that load it, only those of its own target count here. */
+static void visit_home(struct visitor *visitor, const struct subject *home)
+{
+    if (home->gpus == 0) {
+        check_on_gpu(visitor, home, home);
+        return;
+    }
+    struct subject at_home = *home;
+    at_home.gpus &= gpus_of_arch(&home->plan->policy->gpus, home->gpu);
+    check_on_gpu(visitor, &at_home, home);
+}
+
 void visit_gpus(struct visitor *visitor, const struct subject *home)
 {
     if (home->entry->is_function) {
         visit_function(visitor, home);
         return;
     }
-    struct subject at_home = *home;
-    at_home.gpus &= gpus_of_arch(&home->plan->policy->gpus, home->gpu);
-    check_on_gpu(visitor, &at_home, home);
+    visit_home(visitor, home);
     if (!home->entry->is_dropped) {
         for (size_t i = 0; i < home->plan->policy->gpus.count; i++)
             visit_named_gpu(visitor, home, i);

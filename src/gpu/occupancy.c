@@ -35,35 +35,45 @@ static int register_unit(const struct arch *gpu, int registers)
     return is_fermi && is_coarse ? 128 : gpu->register_unit;
 }
 
+/* How many warps the registers have room for, from sm_20 on. */
+struct warp_room {
+    int in_block, on_sm;
+};
+
+static struct warp_room warp_room_of(const struct arch *gpu, int registers)
+{
+    int per_warp = (int)round_up((int64_t)MIN(registers, gpu->registers_per_sm) * WARP_SIZE,
+                                 register_unit(gpu, registers));
+    /* sm_60 refuses what the other Pascal chips, with four partitions, could not launch. */
+    int partitions = gpu->register_partitions, together = gpu->number == 60 ? 4 : partitions;
+    return (struct warp_room){gpu->registers_per_block / (per_warp * together) * together,
+                              gpu->registers_per_sm / (per_warp * partitions) * partitions};
+}
+
 static int blocks_by_registers(const struct arch *gpu, int registers, int warps)
 {
     if (registers == 0)
         return UNLIMITED;
-    int64_t per_warp = (int64_t)registers * WARP_SIZE;
-    int partitions = gpu->register_partitions;
     if (arch_is_sm_1x(gpu)) /* allocates for the whole block */
         return (int)(gpu->registers_per_sm /
-                     round_up(round_up(warps, partitions) * per_warp, gpu->register_unit));
-    per_warp = round_up(per_warp, register_unit(gpu, registers));
-    /* sm_60 refuses what the other Pascal chips, with four partitions, could not launch. */
-    if (per_warp * round_up(warps, gpu->number == 60 ? 4 : partitions) > gpu->registers_per_block)
-        return 0;
-    return (int)(gpu->registers_per_sm / partitions / per_warp * partitions / warps);
+                     round_up(round_up(warps, gpu->register_partitions) * registers * WARP_SIZE,
+                              gpu->register_unit));
+    struct warp_room room = warp_room_of(gpu, registers);
+    return warps > room.in_block ? 0 : room.on_sm / warps;
 }
 
 int largest_block_by_registers(const struct usage *usage, const struct arch *gpu)
 {
     if (usage->registers == UNKNOWN)
         return UNKNOWN;
-    /* A larger block never needs fewer registers, so the sizes that fit come first. */
-    int fits = 0, too_large = gpu->max_block_size / WARP_SIZE + 1;
-    for (int warps = too_large - 1; warps > fits; warps = (fits + too_large) / 2) {
-        if (blocks_by_registers(gpu, usage->registers, warps) > 0)
-            fits = warps;
-        else
-            too_large = warps;
+    int warps = gpu->max_block_size / WARP_SIZE;
+    if (usage->registers > 0 && !arch_is_sm_1x(gpu)) {
+        struct warp_room room = warp_room_of(gpu, usage->registers);
+        return MIN(warps, MIN(room.in_block, room.on_sm)) * WARP_SIZE;
     }
-    return fits * WARP_SIZE;
+    while (warps > 0 && blocks_by_registers(gpu, usage->registers, warps) == 0)
+        warps--;
+    return warps * WARP_SIZE;
 }
 
 int largest_block(const struct usage *usage, const struct arch *gpu)

@@ -1,10 +1,10 @@
 #include "input/batch.h"
 
+#include "base/arena.h"
 #include "base/figure.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
-#include "base/store.h"
 #include "input/paths.h"
 
 #include <assert.h>
@@ -27,7 +27,7 @@ void batch_destroy(struct batch *batch)
         return;
     pool_destroy(batch->names);
     pool_destroy(batch->labels);
-    store_release(&batch->figures);
+    arena_release(&batch->figures);
     pool_destroy(batch->values);
     free(batch->records.items);
     free(batch->runs.items);
@@ -104,7 +104,7 @@ const struct figures *batch_keep_figures(struct batch *batch, struct figures fig
                                          const struct banks *banks)
 {
     figures.banks = pool_value(batch->values, banks, sizeof *banks);
-    return store_keep(&batch->figures, &figures, sizeof figures);
+    return memcpy(arena_take(&batch->figures, sizeof figures), &figures, sizeof figures);
 }
 
 bool figures_are_equal(const struct figures *one, const struct figures *other)

@@ -6,12 +6,12 @@
 #ifndef PTXSTAT_INPUT_BATCH_H
 #define PTXSTAT_INPUT_BATCH_H
 
+#include "base/arena.h"
 #include "base/figure.h"
 #include "base/labels.h"
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/slice.h"
-#include "base/store.h"
 #include "gpu/banks.h"
 #include "gpu/bounds.h"
 #include "gpu/images.h"
@@ -195,7 +195,7 @@ struct named_launch {
 struct batch {
     struct pool *names;  /* of functions, and nothing else */
     struct pool *labels; /* targets, sources, products and messages */
-    struct store figures;
+    struct arena figures;
     struct pool *values; /* other structs */
     ARRAY(struct record) records;
     ARRAY(struct run) runs;
@@ -227,7 +227,7 @@ void batch_remove_records(struct batch *batch, const bool *is_removed);
 
 const struct figures *batch_keep_figures(struct batch *batch, struct figures figures,
                                          const struct banks *banks);
-/* Either may be NULL. Equal figures mostly share an address, but need not. */
+/* Either may be NULL. */
 bool figures_are_equal(const struct figures *one, const struct figures *other);
 /* NULL for empty text. */
 const struct atom *batch_keep_label(struct batch *batch, struct slice text);

@@ -81,7 +81,7 @@ static void list_calls(struct program *program, const struct batch *batch,
 static void describe(struct program *program, const struct batch *batch,
                      const struct assumptions *assumptions, struct threads *threads)
 {
-    struct record_index index = record_index_create(batch);
+    struct record_index index = record_index_create(batch, threads);
     struct links links =
         links_find(&index,
                    (struct link_assumptions){keep_target(program, batch, assumptions->target),

@@ -2,24 +2,46 @@
 
 #include "base/memory.h"
 #include "base/pool.h"
+#include "base/relay.h"
+#include "base/threads.h"
 #include "input/batch.h"
 
 #include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
 
-/* A counting sort, which keeps the order of the input within each name. */
-struct record_index record_index_create(const struct batch *batch)
+struct id_fetch {
+    const struct record *records;
+    uint32_t *name_ids; /* by record */
+};
+
+/* Each name lies in another part of memory, so this is the slow step. */
+static void fetch_name_ids(void *context, struct turn turn)
 {
-    size_t names = pool_count(batch->names);
-    uint32_t *starts = allocate(names + 2, sizeof *starts);
-    const struct record **by_name = allocate(batch->records.count, sizeof *by_name);
-    FOR_EACH (const struct record, record, batch->records)
-        starts[record->name->id + 2]++;
+    const struct id_fetch *fetch = context;
+    for (size_t i = turn.first; i < turn.end; i++)
+        fetch->name_ids[i] = fetch->records[i].name->id;
+}
+
+/* A counting sort, which keeps the order of the input within each name. */
+struct record_index record_index_create(const struct batch *batch, struct threads *threads)
+{
+    enum { RECORDS_PER_TURN = 16384 };
+    size_t names = pool_count(batch->names), count = batch->records.count;
+    uint32_t *ids = allocate(count, sizeof *ids), *starts = allocate(names + 2, sizeof *starts);
+    const struct record **by_name = allocate(count, sizeof *by_name);
+    run_relay(threads,
+              (struct relay){count, RECORDS_PER_TURN, &(struct id_fetch){batch->records.items, ids},
+                             .work = fetch_name_ids});
+    prefaulted(starts, names * sizeof *starts);
+    for (size_t i = 0; i < count; i++)
+        starts[ids[i] + 2]++;
     for (size_t i = 2; i < names + 2; i++)
         starts[i] += starts[i - 1];
-    FOR_EACH (const struct record, record, batch->records)
-        by_name[starts[record->name->id + 1]++] = record;
+    prefaulted(by_name, count * sizeof *by_name);
+    for (size_t i = 0; i < count; i++)
+        by_name[starts[ids[i] + 1]++] = &batch->records.items[i];
+    free(ids);
     return (struct record_index){batch, by_name, starts};
 }
 

@@ -2,6 +2,7 @@
 #ifndef PTXSTAT_MODEL_RECORD_INDEX_H
 #define PTXSTAT_MODEL_RECORD_INDEX_H
 
+#include "base/threads.h"
 #include "input/batch.h"
 
 #include <stddef.h>
@@ -19,7 +20,7 @@ struct record_range {
     size_t count;
 };
 
-struct record_index record_index_create(const struct batch *batch);
+struct record_index record_index_create(const struct batch *batch, struct threads *threads);
 void record_index_release(struct record_index *index);
 
 struct record_range records_named(const struct record_index *index, size_t name_id);

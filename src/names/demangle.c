@@ -21,6 +21,7 @@ enum { LONGEST_ON_CALLER_STACK = 1024, STACK_PER_CHARACTER = 1024, LARGEST_STACK
 
 struct attempt {
     const char *name;
+    size_t length;
     int options;
     struct buffer *text;
     size_t limit;
@@ -56,8 +57,8 @@ static void try_without_packs(struct attempt *attempt)
     static const struct {
         char pack[3], harmless[3];
     } operators[] = {{"Dp", "VK"}, {"sp", "ng"}, {"sZ", "ng"}, {"sP", "il"}};
-    size_t substitutions = 0;
-    for (size_t i = 0, length = strlen(attempt->name); i < length; i++)
+    unsigned substitutions = 0;
+    for (size_t i = 0; i < attempt->length; i++)
         substitutions += attempt->name[i] == 'S';
     char *plain = NULL;
     for (size_t i = 0; i < COUNT(operators) && substitutions > FEW_SUBSTITUTIONS; i++) {
@@ -109,6 +110,7 @@ static bool demangle_with(struct buffer *text, const char *name, int options)
 {
     struct slice mangled = slice_of(without_static_prefix(name));
     struct attempt attempt = {.name = mangled.text,
+                              .length = mangled.length,
                               .options = options,
                               .text = text,
                               .limit = MIN(mangled.length * MAX_EXPANSION, MAX_DEMANGLED_LENGTH)};
@@ -117,11 +119,11 @@ static bool demangle_with(struct buffer *text, const char *name, int options)
         make_attempt_on_own_stack(&attempt);
     else if (slice_starts_with(mangled, "_Z"))
         make_attempt(&attempt);
-    if (attempt.succeeded) {
-        make_printable(text->text, text->length);
-    } else {
+    if (!attempt.succeeded) {
         buffer_truncate(text, 0);
         buffer_append(text, mangled);
+    } else if (!is_printable_ascii(mangled)) { /* A length may have cut a character in two. */
+        make_printable(text->text, text->length);
     }
     return attempt.succeeded;
 }

@@ -1,5 +1,6 @@
 #include "report/junit.h"
 
+#include "base/arena.h"
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/pool.h"
@@ -34,9 +35,9 @@ enum grade { FAILING, WITH_FINDINGS, CLEAN, GRADE_COUNT };
 
 /* A kernel with its findings, or one finding that is about no kernel. */
 struct test_case {
-    const struct result *kernel;
-    uint32_t first_finding, finding_count; /* among the ordered */
-    uint32_t start, length;                /* of its text; the length is 0 if it has no room */
+    uint32_t kernel;                       /* among the ordered results; NO_INDEX for none */
+    uint32_t first_finding, finding_count; /* among the ordered findings */
+    uint32_t text; /* its place among the texts; NO_INDEX if it has no room */
 };
 
 struct suite {
@@ -44,8 +45,10 @@ struct suite {
     ARRAY(struct test_case) cases;
     ARRAY(uint32_t) graded[GRADE_COUNT]; /* cases, by their places */
     size_t written[GRADE_COUNT];
-    enum grade grade;  /* the one at hand */
-    struct buffer xml; /* of the cases that have room */
+    enum grade grade;          /* the one at hand */
+    ARRAY(struct slice) texts; /* of the cases that have room */
+    struct arena text_memory;
+    size_t text_length;
 };
 
 /* What one thread needs for writing cases. */
@@ -144,12 +147,14 @@ static void add_case(struct writer *writer, const struct test_case *test)
 {
     struct finding_refs findings = findings_of(&writer->report, test);
     buffer_add(writer->xml, "    <testcase classname=\"");
-    if (test->kernel)
-        add_identity(writer, test->kernel);
-    else
+    if (test->kernel != NO_INDEX) {
+        prefetch_results(&writer->report.ordered.results, test->kernel);
+        add_identity(writer, writer->report.ordered.results.items[test->kernel]);
+    } else {
         FOR_EACH (const struct finding *const, finding, findings)
             buffer_printf(writer->xml, "ptxstat.build\" name=\"%s %u\"",
                           rule_info((*finding)->rule)->name, test->first_finding + 1);
+    }
     buffer_add(writer->xml, findings.count > 0 ? ">" : "/>\n");
     if (findings.count > 0) {
         add_findings(writer, findings, failure_of(&writer->report, test));
@@ -171,20 +176,18 @@ static void render_cases(const void *source, struct portion *portion, struct buf
 static bool take_case(void *target, size_t index, struct slice text)
 {
     struct suite *suite = target;
-    if (suite->xml.length + text.length > ROOM_FOR_CASES)
+    if (suite->text_length + text.length > ROOM_FOR_CASES)
         return false;
     struct test_case *test = &suite->cases.items[suite->graded[suite->grade].items[index]];
-    test->start = (uint32_t)suite->xml.length;
-    test->length = (uint32_t)text.length;
-    buffer_append(&suite->xml, text);
+    test->text = (uint32_t)suite->texts.count;
+    APPEND(suite->texts, (struct slice){arena_copy(&suite->text_memory, text), text.length});
+    suite->text_length += text.length;
     return true;
 }
 
-static void list_case(struct suite *suite, const struct result *kernel, uint32_t first,
-                      uint32_t end)
+static void list_case(struct suite *suite, uint32_t kernel, uint32_t first, uint32_t end)
 {
-    struct test_case test = {
-        .kernel = kernel, .first_finding = first, .finding_count = end - first};
+    struct test_case test = {kernel, first, end - first, NO_INDEX};
     enum grade passing = end > first ? WITH_FINDINGS : CLEAN;
     enum grade grade = failure_of(suite->report, &test) ? FAILING : passing;
     APPEND(suite->graded[grade], (uint32_t)suite->cases.count);
@@ -197,13 +200,13 @@ static void list_cases(struct suite *suite)
     const struct finding **findings = ordered->findings.items;
     uint32_t next = 0;
     for (; next < ordered->findings.count && !findings[next]->result; next++)
-        list_case(suite, NULL, next, next + 1);
+        list_case(suite, NO_INDEX, next, next + 1);
     FOR_EACH (const struct result *const, kernel, ordered->results) {
         uint32_t first = next;
         while (next < ordered->findings.count && findings[next]->result == *kernel)
             next++;
         if (next > first || !(*kernel)->is_function)
-            list_case(suite, *kernel, first, next);
+            list_case(suite, (uint32_t)(kernel - ordered->results.items), first, next);
     }
 }
 
@@ -276,8 +279,9 @@ void write_junit(FILE *out, struct report *report, const struct style *style)
             tests + has_rest + is_unusable, suite.written[FAILING] + rest_fails, is_unusable,
             has_rest && !rest_fails);
     FOR_EACH (const struct test_case, test, suite.cases)
-        if (test->length > 0)
-            fwrite(suite.xml.text + test->start, 1, test->length, out);
+        if (test->text != NO_INDEX)
+            fwrite(suite.texts.items[test->text].text, 1, suite.texts.items[test->text].length,
+                   out);
     if (has_rest)
         write_rest(out, &suite);
     write_verdict(out, report->outcome);
@@ -285,5 +289,6 @@ void write_junit(FILE *out, struct report *report, const struct style *style)
     for (enum grade grade = 0; grade < GRADE_COUNT; grade++)
         free(suite.graded[grade].items);
     free(suite.cases.items);
-    free(suite.xml.text);
+    free(suite.texts.items);
+    arena_release(&suite.text_memory);
 }

@@ -24,7 +24,9 @@ struct repository {
     struct pool *paths;          /* from the root */
     struct pool *file_names;     /* NULL until the files are listed */
     struct chains paths_by_name;
-    struct pool *questions; /* a path, a zero byte and an identifier */
+    struct pool *searched;               /* paths from a log */
+    ARRAY(struct label_list) candidates; /* by the id of such a path: the files that fit it */
+    struct pool *questions; /* a path that several fit, a zero byte and an identifier */
     struct label_list answers;
     struct buffer question;
 };
@@ -56,6 +58,7 @@ struct repository *repository_create(void)
     repository->root = root_around(repository->working_folder);
     pthread_mutex_init(&repository->lock, NULL);
     repository->paths = pool_create();
+    repository->searched = pool_create();
     repository->questions = pool_create();
     return repository;
 }
@@ -69,6 +72,10 @@ void repository_destroy(struct repository *repository)
     if (repository->file_names)
         pool_destroy(repository->file_names);
     chains_release(&repository->paths_by_name);
+    pool_destroy(repository->searched);
+    FOR_EACH (struct label_list, files, repository->candidates)
+        free(files->items);
+    free(repository->candidates.items);
     pool_destroy(repository->questions);
     free(repository->answers.items);
     free(repository->question.text);
@@ -188,8 +195,7 @@ static const struct atom *only_fit(const struct repository *repository,
     const struct atom *fit = NULL;
     size_t count = 0;
     FOR_EACH (const struct atom *const, file, *candidates)
-        if (candidates->count == 1 || identifier.length == 0 ||
-            may_hold(repository, *file, identifier)) {
+        if (identifier.length == 0 || may_hold(repository, *file, identifier)) {
             fit = *file;
             count++;
         }
@@ -197,51 +203,60 @@ static const struct atom *only_fit(const struct repository *repository,
 }
 
 /* Even a file that lies right there may not be the one, as the build may have changed folder. */
-static const struct atom *file_of_relative_path(struct repository *repository, const char *path,
-                                                struct slice identifier)
+static void add_files_of_relative_path(struct label_list *candidates, struct repository *repository,
+                                       const char *path)
 {
-    struct label_list candidates = {0};
     struct buffer ending = {0};
     buffer_add(&ending, "/");
     append_relative_path(&ending, path, "/");
-    add_candidate(&candidates, file_at(repository, repository->working_folder, path));
-    add_files_ending(&candidates, repository, ending.text);
+    add_candidate(candidates, file_at(repository, repository->working_folder, path));
+    add_files_ending(candidates, repository, ending.text);
     /* CMake names the object of a source outside its folders by the source's whole path. */
-    if (candidates.count == 0)
-        add_candidate(&candidates, file_at(repository, "", ending.text));
-    const struct atom *file = only_fit(repository, &candidates, identifier);
-    free(candidates.items);
+    if (candidates->count == 0)
+        add_candidate(candidates, file_at(repository, "", ending.text));
     free(ending.text);
-    return file;
 }
 
-static const struct atom *search(struct repository *repository, const char *written,
-                                 struct slice identifier)
+static struct label_list search(struct repository *repository, const char *written)
 {
     char *path = allocated(strdup(written));
     for (char *at = path; (at = strchr(at, '\\'));)
         *at = '/';
     bool has_drive = is_letter(path[0]) && slice_starts_with(slice_of(path + 1), ":/");
     const char *start = has_drive ? path + strlen("C:") : path;
-    const struct atom *file = start[0] == '/'
-                                  ? file_of_whole_path(repository, start)
-                                  : file_of_relative_path(repository, start, identifier);
+    struct label_list candidates = {0};
+    if (start[0] == '/')
+        add_candidate(&candidates, file_of_whole_path(repository, start));
+    else
+        add_files_of_relative_path(&candidates, repository, start);
     free(path);
-    return file;
+    return candidates;
 }
 
-const char *repository_search(struct repository *repository, const char *path,
-                              struct slice identifier)
+static const struct atom *choose(struct repository *repository, const struct label_list *candidates,
+                                 const char *path, struct slice identifier)
 {
-    pthread_mutex_lock(&repository->lock);
+    if (candidates->count <= 1)
+        return candidates->count == 1 ? candidates->items[0] : NULL;
     struct buffer *question = &repository->question;
     buffer_truncate(question, 0);
     buffer_append(question, (struct slice){path, strlen(path) + 1});
     buffer_append(question, identifier);
     size_t id = pool_atom(repository->questions, question->text, question->length)->id;
     if (id == repository->answers.count)
-        APPEND(repository->answers, search(repository, path, identifier));
-    const struct atom *file = repository->answers.items[id];
+        APPEND(repository->answers, only_fit(repository, candidates, identifier));
+    return repository->answers.items[id];
+}
+
+const char *repository_search(struct repository *repository, const char *path,
+                              struct slice identifier)
+{
+    pthread_mutex_lock(&repository->lock);
+    size_t id = pool_atom(repository->searched, path, strlen(path))->id;
+    if (id == repository->candidates.count)
+        APPEND(repository->candidates, search(repository, path));
+    const struct atom *file =
+        choose(repository, &repository->candidates.items[id], path, identifier);
     pthread_mutex_unlock(&repository->lock);
     return atom_text(file);
 }

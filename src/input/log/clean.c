@@ -1,8 +1,8 @@
 #include "input/log/clean.h"
 
+#include "base/byte_block.h"
 #include "base/slice.h"
 
-#include <stdint.h>
 #include <string.h>
 
 enum { ESCAPE = 0x1b };
@@ -57,9 +57,9 @@ static size_t remove_escapes(char *text, const char *end)
     return (size_t)(out - text);
 }
 
-static bool is_unusual(char c)
+static byte_block is_unusual(byte_block bytes)
 {
-    return ((int8_t)c < ' ') & (c != '\n');
+    return (bytes < ' ') & (bytes != '\n');
 }
 
 bool is_clean(struct slice text)

@@ -23,7 +23,7 @@ static int32_t pick(int32_t a, int32_t b, bool worst)
 static const struct figures *combine(struct batch *batch, const struct figures *a,
                                      const struct figures *b, bool worst)
 {
-    if (!a || a == b)
+    if (!a || figures_are_equal(a, b))
         return b;
     struct figures result = {
         .registers = pick(a->registers, b->registers, worst),

@@ -22,7 +22,7 @@ struct tangle {
 };
 
 void tangle_add_kernel(struct tangle *tangle, uint32_t record);
-/* A kernel must be waiting. `figures` is pooled, or NULL for a damaged line. */
+/* A kernel must be waiting. `figures` is the batch's, or NULL for a damaged line. */
 void tangle_add_figures(struct tangle *tangle, const struct figures *figures);
 /* Writes the figures into the kernels' records, and empties the tangle. */
 void untangle(struct tangle *tangle, struct batch *batch);
