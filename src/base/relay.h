@@ -9,30 +9,31 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MAX_RUNNERS = 32 };
-
-/* Runners that write closer together than this slow each other down. */
-enum { CACHE_LINE_SIZE = 128 };
-
-/* The turns under way have different runners. Which runner gets a turn is a matter of chance. */
 struct turn {
-    size_t number, runner;
     size_t first, end; /* its items */
+    void *desk;        /* its runner's own memory; which runner gets a turn is a matter of chance */
 };
 
+/* Each function gets the context, and all but `work` may be NULL. */
 struct relay {
     size_t item_count; /* SIZE_MAX where only `fetch` knows the end */
     size_t items_per_turn;
     void *context;
-    /* Gets a turn's input, for one turn at a time and in order. False ends the relay. May be NULL.
-     */
+    size_t desk_size;
+    /* Prepares a desk, which starts zeroed, beside other runners' work. */
+    void (*set_up)(void *context, void *desk);
+    /* Gets a turn's input, for one turn at a time and in order. False ends the relay. */
     bool (*fetch)(void *context, struct turn turn);
     /* Runs beside other turns. */
     void (*work)(void *context, struct turn turn);
-    /* Is called for one turn at a time, in order. It may be NULL. */
+    /* Is called for one turn at a time, in order. */
     void (*use)(void *context, struct turn turn);
+    /* Is called for one desk at a time, after the last turn. */
+    void (*clear_up)(void *context, void *desk);
 };
 
 void run_relay(struct threads *threads, struct relay relay);
+/* For work that shares its threads with no other. `thread_count` is 0 for one on each core. */
+void run_relay_on(size_t thread_count, struct relay relay);
 
 #endif

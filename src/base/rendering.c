@@ -1,10 +1,8 @@
 #include "base/rendering.h"
 
 #include "base/buffer.h"
-#include "base/memory.h"
 #include "base/relay.h"
 #include "base/slice.h"
-#include "base/threads.h"
 
 #include <stdatomic.h>
 #include <stdio.h>
@@ -21,8 +19,7 @@ struct portion {
 
 struct renderer {
     struct rendering rendering;
-    struct portion *portions[MAX_RUNNERS]; /* NULL until it is needed */
-    size_t taken;                          /* items */
+    size_t taken; /* items */
     atomic_bool has_ended;
 };
 
@@ -36,23 +33,20 @@ bool next_item(struct portion *portion, size_t *index)
     return true;
 }
 
-static bool start_portion(void *context, struct turn turn)
+static bool goes_on(void *context, struct turn turn)
 {
-    struct renderer *renderer = context;
-    struct portion **portion = &renderer->portions[turn.runner];
-    if (!*portion)
-        *portion = allocate(1, sizeof **portion);
-    (*portion)->first = turn.first;
-    (*portion)->count = turn.end - turn.first;
-    (*portion)->begun = (*portion)->ended = 0;
-    buffer_truncate(&(*portion)->text, 0);
-    return !renderer->has_ended;
+    (void)turn;
+    return !((const struct renderer *)context)->has_ended;
 }
 
 static void render_portion(void *context, struct turn turn)
 {
     const struct renderer *renderer = context;
-    struct portion *portion = renderer->portions[turn.runner];
+    struct portion *portion = turn.desk;
+    portion->first = turn.first;
+    portion->count = turn.end - turn.first;
+    portion->begun = portion->ended = 0;
+    buffer_truncate(&portion->text, 0);
     renderer->rendering.render(renderer->rendering.source, portion, &portion->text);
 }
 
@@ -76,24 +70,25 @@ static size_t take_items(const struct rendering *rendering, const struct portion
 static void take_portion(void *context, struct turn turn)
 {
     struct renderer *renderer = context;
-    const struct portion *portion = renderer->portions[turn.runner];
+    const struct portion *portion = turn.desk;
     size_t taken = renderer->has_ended ? 0 : take_items(&renderer->rendering, portion);
     renderer->taken += taken;
     if (taken < portion->count)
         renderer->has_ended = true;
 }
 
+static void release_portion(void *context, void *desk)
+{
+    (void)context;
+    free(((struct portion *)desk)->text.text);
+}
+
 size_t render_in_order(struct rendering rendering, size_t thread_count)
 {
-    struct threads threads;
-    threads_allow(&threads, thread_count);
     struct renderer renderer = {.rendering = rendering};
-    run_relay(&threads, (struct relay){rendering.count, PORTION_SIZE, &renderer, start_portion,
-                                       render_portion, take_portion});
-    for (size_t i = 0; i < MAX_RUNNERS; i++) {
-        if (renderer.portions[i])
-            free(renderer.portions[i]->text.text);
-        free(renderer.portions[i]);
-    }
+    run_relay_on(thread_count,
+                 (struct relay){rendering.count, PORTION_SIZE, &renderer, sizeof(struct portion),
+                                .fetch = goes_on, .work = render_portion, .use = take_portion,
+                                .clear_up = release_portion});
     return renderer.taken;
 }

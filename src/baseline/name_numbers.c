@@ -6,7 +6,6 @@
 #include "base/pool.h"
 #include "base/relay.h"
 #include "base/slice.h"
-#include "base/threads.h"
 #include "baseline/likeness.h"
 #include "model/program.h"
 
@@ -34,7 +33,6 @@ struct numbering {
     struct name_numbers *names;
     const struct entry_choice *choice;
     enum likeness likeness;
-    struct forms *forms[MAX_RUNNERS]; /* NULL until it is needed */
 };
 
 static const struct entry *chosen(const struct numbering *numbering, size_t index)
@@ -64,10 +62,8 @@ static struct form form_of(const struct numbering *numbering, struct forms *form
 
 static void find_forms(void *context, struct turn turn)
 {
-    struct numbering *numbering = context;
-    if (!numbering->forms[turn.runner])
-        numbering->forms[turn.runner] = allocate(1, sizeof(struct forms));
-    struct forms *forms = numbering->forms[turn.runner];
+    const struct numbering *numbering = context;
+    struct forms *forms = turn.desk;
     buffer_truncate(&forms->text, 0);
     for (size_t i = turn.first; i < turn.end; i++) {
         bool is_repeat = i > turn.first && numbering->likeness != SAME_PLACE &&
@@ -87,7 +83,7 @@ static void find_forms(void *context, struct turn turn)
 static void give_numbers(void *context, struct turn turn)
 {
     const struct numbering *numbering = context;
-    struct forms *forms = numbering->forms[turn.runner];
+    struct forms *forms = turn.desk;
     struct pool *others = numbering->names->others;
     struct form *end = forms->items + turn.end - turn.first;
     for (const struct form *form = forms->items; form < end; form++)
@@ -104,21 +100,21 @@ static void give_numbers(void *context, struct turn turn)
     }
 }
 
+static void release_forms(void *context, void *desk)
+{
+    (void)context;
+    struct forms *forms = desk;
+    free(forms->scratch.normal.text);
+    free(forms->scratch.loose.text);
+    free(forms->text.text);
+}
+
 void number_names(uint32_t *numbers, struct name_numbers *names, const struct entry_choice *choice,
                   enum likeness likeness)
 {
-    struct threads threads;
-    threads_allow(&threads, names->thread_count);
-    struct numbering numbering = {.names = names, .choice = choice, .likeness = likeness};
-    numbering.numbers = numbers;
-    run_relay(&threads, (struct relay){choice->count, ENTRIES_PER_TURN, &numbering, NULL,
-                                       find_forms, give_numbers});
-    for (size_t i = 0; i < MAX_RUNNERS; i++) {
-        if (!numbering.forms[i])
-            continue;
-        free(numbering.forms[i]->scratch.normal.text);
-        free(numbering.forms[i]->scratch.loose.text);
-        free(numbering.forms[i]->text.text);
-        free(numbering.forms[i]);
-    }
+    run_relay_on(names->thread_count,
+                 (struct relay){choice->count, ENTRIES_PER_TURN,
+                                &(struct numbering){numbers, names, choice, likeness},
+                                sizeof(struct forms), .work = find_forms, .use = give_numbers,
+                                .clear_up = release_forms});
 }

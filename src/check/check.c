@@ -3,7 +3,6 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/relay.h"
-#include "base/threads.h"
 #include "baseline/comparison.h"
 #include "check/findings.h"
 #include "check/outcome.h"
@@ -37,11 +36,6 @@ struct checker {
     struct findings findings;
     struct visitor *visitor;
     struct launch_list launches;
-};
-
-struct checking {
-    struct outcome *whole;
-    struct checker *checkers[MAX_RUNNERS]; /* NULL until it is needed */
 };
 
 /* The rules that no launch and no other GPU changes. Device functions get only the second list.
@@ -103,19 +97,21 @@ static void check_entry(struct checker *checker, size_t index)
         common_rules[i](&checker->findings, &subject);
 }
 
-static struct checker *checker_create(const struct outcome *whole)
+static void start_checker(void *context, void *desk)
 {
-    struct checker *checker = allocate(1, sizeof *checker);
+    const struct outcome *whole = context;
+    struct checker *checker = desk;
     start_outcome(&checker->part, whole->plan, whole->comparison);
-    checker->part.results = whole->results;
+    checker->part.results.items = whole->results.items;
     checker->findings.outcome = &checker->part;
     checker->visitor = visitor_create(&checker->findings);
-    return checker;
 }
 
 /* The whole points into the part's pool, so it takes that over. */
-static void checker_destroy(struct checker *checker, struct outcome *whole)
+static void release_checker(void *context, void *desk)
 {
+    struct outcome *whole = context;
+    struct checker *checker = desk;
     APPEND(whole->values_of_parts, checker->part.values);
     checker->part.values = NULL;
     checker->part.results.items = NULL;
@@ -123,29 +119,25 @@ static void checker_destroy(struct checker *checker, struct outcome *whole)
     findings_release(&checker->findings);
     visitor_destroy(checker->visitor);
     free(checker->launches.items);
-    free(checker);
 }
 
 static void check_part(void *context, struct turn turn)
 {
-    struct checking *checking = context;
-    struct checker **checker = &checking->checkers[turn.runner];
-    if (!*checker)
-        *checker = checker_create(checking->whole);
-    prefaulted(&checking->whole->results.items[turn.first],
-               (turn.end - turn.first) * sizeof(struct result));
+    (void)context;
+    struct checker *checker = turn.desk;
+    struct result *results = checker->part.results.items;
+    prefaulted(&results[turn.first], (turn.end - turn.first) * sizeof *results);
     for (size_t i = turn.first; i < turn.end; i++) {
-        start_result(&(*checker)->part, i);
-        if ((*checker)->part.results.items[i].is_selected)
-            check_entry(*checker, i);
+        start_result(&checker->part, i);
+        if (results[i].is_selected)
+            check_entry(checker, i);
     }
 }
 
 /* Leaves the part empty for its next turn. */
 static void add_part(void *context, struct turn turn)
 {
-    const struct checking *checking = context;
-    struct outcome *whole = checking->whole, *part = &checking->checkers[turn.runner]->part;
+    struct outcome *whole = context, *part = &((struct checker *)turn.desk)->part;
     for (size_t i = turn.first; part->visits.count > 0 && i < turn.end; i++)
         whole->results.items[i].first_visit += (uint32_t)whole->visits.count;
     FOR_EACH (const struct result, visit, part->visits)
@@ -156,18 +148,6 @@ static void add_part(void *context, struct turn turn)
     if (!whole->obstacle.cause)
         whole->obstacle = part->obstacle;
     move_counts(whole, part);
-}
-
-static void check_entries(struct outcome *outcome)
-{
-    struct threads threads;
-    threads_allow(&threads, outcome->plan->policy->threads);
-    struct checking checking = {.whole = outcome};
-    run_relay(&threads, (struct relay){outcome->results.count, ENTRIES_PER_TURN, &checking, NULL,
-                                       check_part, add_part});
-    for (size_t i = 0; i < MAX_RUNNERS; i++)
-        if (checking.checkers[i])
-            checker_destroy(checking.checkers[i], outcome);
 }
 
 void check_program(struct outcome *outcome, const struct plan *plan,
@@ -181,11 +161,15 @@ void check_program(struct outcome *outcome, const struct plan *plan,
         give_up(findings, plan->failure.text, NULL);
     if (comparison && comparison->failure.text[0] != '\0')
         give_up(findings, comparison->failure.text, NULL);
+    /* The findings about notes come first, and read their entries' results. */
     FOR_EACH (const struct note, note, plan->program->notes)
         if (note->entry != NO_INDEX)
             start_result(outcome, note->entry);
     check_notes(findings, plan);
-    check_entries(outcome);
+    run_relay_on(plan->policy->threads,
+                 (struct relay){count, ENTRIES_PER_TURN, outcome, sizeof(struct checker),
+                                start_checker, .work = check_part, .use = add_part,
+                                .clear_up = release_checker});
     check_unjoined_launches(findings, plan);
     if (comparison) {
         check_new_file_notes(findings, comparison);

@@ -51,8 +51,6 @@ struct drafter *drafter_create(const struct model_steps *steps)
 
 void drafter_destroy(struct drafter *drafter, struct program *program)
 {
-    if (!drafter)
-        return;
     APPEND(program->usage_stores, drafter->store);
     interpreter_destroy(drafter->interpreter);
     free(drafter->drafts.items);

@@ -38,7 +38,7 @@ struct drafts {
 struct drafter;
 
 struct drafter *drafter_create(const struct model_steps *steps);
-/* The program takes over what the drafts point to. The drafter may be NULL. */
+/* The program takes over what the drafts point to. */
 void drafter_destroy(struct drafter *drafter, struct program *program);
 
 /* Replaces the drafter's drafts by those of the names with these ids. */

@@ -27,8 +27,7 @@ struct lister {
     const struct model_steps *steps;
     const struct record_index *index;
     const struct batch *batch;
-    struct drafter *drafters[MAX_RUNNERS]; /* NULL until it is needed */
-    uint32_t *entry_of;                    /* by diagnostic; NO_INDEX if it is about none */
+    uint32_t *entry_of; /* by diagnostic; NO_INDEX if it is about none */
     /* Of the entry at hand. */
     struct label_list sources;
     ARRAY(const struct images *) image_sets;
@@ -116,19 +115,31 @@ static void close_entry(struct lister *lister)
     lister->launches.count = 0;
 }
 
+static void start_drafter(void *context, void *desk)
+{
+    *(struct drafter **)desk = drafter_create(((const struct lister *)context)->steps);
+}
+
+static struct drafter *drafter_at(void *desk)
+{
+    return *(struct drafter **)desk;
+}
+
+static void release_drafter(void *context, void *desk)
+{
+    drafter_destroy(drafter_at(desk), ((struct lister *)context)->program);
+}
+
 static void make_drafts(void *context, struct turn turn)
 {
-    struct lister *lister = context;
-    struct drafter **drafter = &lister->drafters[turn.runner];
-    if (!*drafter)
-        *drafter = drafter_create(lister->steps);
-    draft_names(*drafter, turn.first, turn.end);
+    (void)context;
+    draft_names(drafter_at(turn.desk), turn.first, turn.end);
 }
 
 static void add_entries(void *context, struct turn turn)
 {
     struct lister *lister = context;
-    const struct drafts drafts = drafts_of(lister->drafters[turn.runner]);
+    const struct drafts drafts = drafts_of(drafter_at(turn.desk));
     FOR_EACH (const struct draft, draft, drafts) {
         if (!draft->is_repeat)
             APPEND(lister->program->entries, draft->entry);
@@ -183,12 +194,11 @@ void list_entries(struct program *program, const struct model_steps *steps, stru
         lister.entry_of[i] = NO_INDEX;
     program->entries.items =
         grow(NULL, batch->records.count + 1, &program->entries.capacity, sizeof(struct entry));
-    run_relay(threads, (struct relay){pool_count(batch->names), NAMES_PER_TURN, &lister, NULL,
-                                      make_drafts, add_entries});
+    run_relay(threads, (struct relay){pool_count(batch->names), NAMES_PER_TURN, &lister,
+                                      sizeof(struct drafter *), start_drafter, .work = make_drafts,
+                                      .use = add_entries, .clear_up = release_drafter});
     for (size_t i = 0; i < batch->diagnostics.count; i++)
         add_note(&lister, i);
-    for (size_t i = 0; i < MAX_RUNNERS; i++)
-        drafter_destroy(lister.drafters[i], program);
     free(lister.entry_of);
     free(lister.image_sets.items);
     free(lister.sources.items);

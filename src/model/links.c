@@ -22,6 +22,8 @@
 
 enum { ANY_FIGURES = 0 };
 
+enum { NAMES_PER_TURN = 1024 };
+
 struct shelf_key {
     const struct atom *product; /* NULL on the shelves for every product */
     uint64_t figures;           /* ANY_FIGURES, twin_key() or outline_key() */
@@ -432,52 +434,43 @@ static void pair_namesakes(struct pairer *pairer, struct record_range records)
     }
 }
 
-struct pairing {
-    struct pairer blank;                 /* what each runner's starts as */
-    struct pairer *pairers[MAX_RUNNERS]; /* NULL until it is needed */
-};
+/* The context is the pairer that each runner's starts as. */
+static void start_pairer(void *context, void *desk)
+{
+    struct pairer *pairer = desk;
+    *pairer = *(const struct pairer *)context;
+    pairer->figures = pool_create();
+}
+
+static void release_pairer(void *context, void *desk)
+{
+    (void)context;
+    struct pairer *pairer = desk;
+    pool_destroy(pairer->figures);
+    free(pairer->postings.items);
+    free(pairer->shelves.items);
+    free(pairer->news.items);
+}
 
 static void pair_names(void *context, struct turn turn)
 {
-    struct pairing *pairing = context;
-    struct pairer **pairer = &pairing->pairers[turn.runner];
-    if (!*pairer) {
-        *pairer = allocate(1, sizeof **pairer);
-        **pairer = pairing->blank;
-        (*pairer)->figures = pool_create();
-    }
-    (*pairer)->news.count = 0;
+    (void)context;
+    struct pairer *pairer = turn.desk;
+    pairer->news.count = 0;
     for (size_t name = turn.first; name < turn.end; name++)
-        pair_namesakes(*pairer, records_named((*pairer)->links->index, name));
+        pair_namesakes(pairer, records_named(pairer->links->index, name));
 }
 
 static void tell_runs(void *context, struct turn turn)
 {
-    const struct pairer *pairer = ((struct pairing *)context)->pairers[turn.runner];
+    (void)context;
+    const struct pairer *pairer = turn.desk;
     FOR_EACH (const struct run_news, news, pairer->news) {
         struct run_link *link = &pairer->links->of_run[news->run];
         link->has_linked_kernel |= news->link.has_linked_kernel;
         link->has_unclear_link |= news->link.has_unclear_link;
         if (news->link.inferred_target)
             link->inferred_target = news->link.inferred_target;
-    }
-}
-
-static void pair_all_names(const struct pairer *blank, struct threads *threads)
-{
-    enum { NAMES_PER_TURN = 1024 };
-    struct pairing pairing = {.blank = *blank};
-    run_relay(threads, (struct relay){pool_count(blank->batch->names), NAMES_PER_TURN, &pairing,
-                                      NULL, pair_names, tell_runs});
-    for (struct pairer **pairer = pairing.pairers; pairer < pairing.pairers + MAX_RUNNERS;
-         pairer++) {
-        if (!*pairer)
-            continue;
-        pool_destroy((*pairer)->figures);
-        free((*pairer)->postings.items);
-        free((*pairer)->shelves.items);
-        free((*pairer)->news.items);
-        free(*pairer);
     }
 }
 
@@ -559,7 +552,9 @@ struct links links_find(const struct record_index *index, struct link_assumption
     if (!has_printed_link && !pairer.has_binary)
         return links;
     links.of_record = allocate(batch->records.count, sizeof *links.of_record);
-    pair_all_names(&pairer, threads);
+    run_relay(threads, (struct relay){pool_count(batch->names), NAMES_PER_TURN, &pairer,
+                                      sizeof pairer, start_pairer, .work = pair_names,
+                                      .use = tell_runs, .clear_up = release_pairer});
     if (has_printed_link && pairer.has_binary)
         prefer_compiled_files(&pairer);
     return links;

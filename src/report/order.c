@@ -7,7 +7,6 @@
 #include "base/pool.h"
 #include "base/relay.h"
 #include "base/sort.h"
-#include "base/threads.h"
 #include "check/outcome.h"
 #include "gpu/target.h"
 #include "gpu/usage.h"
@@ -21,11 +20,11 @@ enum { NAMES_PER_TURN = 2048 };
 
 struct ordering {
     const struct outcome *outcome;
-    /* A normal name for each run of results with one name. Its number is that run's. */
+    /* The normal form of each name, numbered as the names stand in the program. */
     ARRAY(struct sorted_text) names;
-    ARRAY(uint32_t) starts; /* by run: its first result; and then the end of the last */
-    struct arena normal_names[MAX_RUNNERS];
-    const struct result **by_run; /* with each run in order */
+    ARRAY(uint32_t) starts; /* by that number: its first result; and then the end of the last */
+    ARRAY(struct arena) normal_names; /* those that are no name as it stands */
+    const struct result **by_name;    /* with the results of each name in order */
 };
 
 static int by_target_source_and_figures(const void *a, const void *b)
@@ -60,15 +59,13 @@ static void list_names(struct ordering *ordering)
 /* Most names are their own normal form, and need no copy. */
 static void normalise_names(struct ordering *ordering, struct turn turn)
 {
-    struct arena copies = ordering->normal_names[turn.runner];
     struct buffer normal = {0};
     for (size_t i = turn.first; i < turn.end; i++) {
         struct sorted_text *name = &ordering->names.items[i];
         normalise_name(&normal, name->text);
         if (strcmp(normal.text, name->text) != 0)
-            name->text = arena_copy(&copies, buffer_slice(&normal));
+            name->text = arena_copy(turn.desk, buffer_slice(&normal));
     }
-    ordering->normal_names[turn.runner] = copies;
     free(normal.text);
 }
 
@@ -89,12 +86,17 @@ static void prepare_names(void *context, struct turn turn)
     const uint32_t *starts = ordering->starts.items;
     normalise_names(ordering, turn);
     for (uint32_t i = starts[turn.first]; i < starts[turn.end]; i++)
-        ordering->by_run[i] = &ordering->outcome->results.items[i];
-    for (size_t run = turn.first; run < turn.end; run++)
-        sort_results(ordering->by_run + starts[run], starts[run + 1] - starts[run]);
+        ordering->by_name[i] = &ordering->outcome->results.items[i];
+    for (size_t name = turn.first; name < turn.end; name++)
+        sort_results(ordering->by_name + starts[name], starts[name + 1] - starts[name]);
 }
 
-static const struct result **join_runs(const struct ordering *ordering)
+static void keep_normal_names(void *context, void *desk)
+{
+    APPEND(((struct ordering *)context)->normal_names, *(struct arena *)desk);
+}
+
+static const struct result **join_in_order(const struct ordering *ordering)
 {
     const struct result **ordered = allocate(ordering->outcome->results.count, sizeof *ordered);
     size_t count = 0, first_namesake = 0;
@@ -103,7 +105,7 @@ static const struct result **join_runs(const struct ordering *ordering)
         if (!name->is_repeat)
             first_namesake = count;
         for (uint32_t i = start[0]; i < start[1]; i++)
-            ordered[count++] = ordering->by_run[i];
+            ordered[count++] = ordering->by_name[i];
         if (name->is_repeat && (name == &LAST(ordering->names) || !name[1].is_repeat))
             sort_results(ordered + first_namesake, count - first_namesake);
     }
@@ -112,20 +114,21 @@ static const struct result **join_runs(const struct ordering *ordering)
 
 const struct result **results_in_order(const struct outcome *outcome)
 {
-    struct threads threads;
-    threads_allow(&threads, outcome->plan->policy->threads);
+    size_t threads = outcome->plan->policy->threads;
     struct ordering ordering = {
-        outcome, .by_run = allocate(outcome->results.count, sizeof *ordering.by_run)};
+        outcome, .by_name = allocate(outcome->results.count, sizeof *ordering.by_name)};
     list_names(&ordering);
-    run_relay(&threads, (struct relay){ordering.names.count, NAMES_PER_TURN, &ordering,
-                                       .work = prepare_names});
-    sort_texts(ordering.names.items, ordering.names.count, threads.count);
-    const struct result **ordered = join_runs(&ordering);
+    run_relay_on(threads, (struct relay){ordering.names.count, NAMES_PER_TURN, &ordering,
+                                         sizeof(struct arena), .work = prepare_names,
+                                         .clear_up = keep_normal_names});
+    sort_texts(ordering.names.items, ordering.names.count, threads);
+    const struct result **ordered = join_in_order(&ordering);
 
-    for (size_t i = 0; i < MAX_RUNNERS; i++)
-        arena_release(&ordering.normal_names[i]);
+    FOR_EACH (struct arena, copies, ordering.normal_names)
+        arena_release(copies);
+    free(ordering.normal_names.items);
     free(ordering.names.items);
     free(ordering.starts.items);
-    free(ordering.by_run);
+    free(ordering.by_name);
     return ordered;
 }

@@ -1,4 +1,5 @@
-/* Gathers decoded text into whole lines for the parser. */
+/* Takes each piece of a log through its scan to the parser. A file or a pipe does that on several
+ * threads. A live build does it on one, as its lines are shown as they come. */
 #include "input/log/reader.h"
 
 #include "base/buffer.h"
@@ -14,6 +15,7 @@
 #include "input/log/grammar.h"
 #include "input/log/keywords.h"
 #include "input/log/parser.h"
+#include "input/log/pieces.h"
 #include "input/log/record_stamp.h"
 #include "input/log/scan.h"
 #include "input/log/steps.h"
@@ -24,27 +26,21 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A scan of this much stays in a core's cache. */
-enum { PIECE_SIZE = 256 << 10 };
-
 /* A read of less than this has emptied its pipe. */
 enum { SHORT_READ = 4096 };
 
 /* Whole lines, on their way from the input to the parser. */
 struct piece {
     struct buffer text;
-    size_t inherited; /* the length of the unfinished line that it started with */
     bool is_clean, has_utf16;
     bool ran_dry; /* no more input was ready */
     struct scanned_text scan;
-    char apart[CACHE_LINE_SIZE]; /* from the next runner's */
 };
 
 struct reader {
-    struct decoder decoder;
-    struct buffer unfinished; /* the start of a line */
+    struct cutter cutter;
     struct keywords keywords;
-    struct piece pieces[MAX_RUNNERS];
+    struct piece piece;
     struct piece line; /* one that is cleaned apart, so that it can be shown as it was */
     const struct load_options *options;
     size_t records_told, kernels_told, diagnostics_told; /* to the callback for progress */
@@ -54,49 +50,6 @@ struct reader {
     struct batch *batch;
     struct parser *parser;
 };
-
-static bool ends_line(char c)
-{
-    return c == '\n' || c == '\r';
-}
-
-/* A piece starts with what the one before it left. */
-static void start_piece(struct reader *reader, struct piece *piece)
-{
-    /* A long line takes many reads, and must not be copied for each. */
-    if (reader->unfinished.length > PIECE_SIZE) {
-        struct buffer spare = piece->text;
-        piece->text = reader->unfinished;
-        reader->unfinished = spare;
-    } else {
-        buffer_truncate(&piece->text, 0);
-        buffer_append(&piece->text, buffer_slice(&reader->unfinished));
-    }
-    piece->inherited = piece->text.length;
-    reader->decoder.context = &piece->text;
-}
-
-/* Leaves it only whole lines. */
-static bool end_piece(struct reader *reader, struct piece *piece, struct error *error)
-{
-    size_t end = piece->text.length;
-    while (end > piece->inherited && !ends_line(piece->text.text[end - 1]))
-        end--;
-    if (end == piece->inherited) {
-        struct buffer spare = reader->unfinished;
-        reader->unfinished = piece->text;
-        piece->text = spare;
-        end = 0;
-    } else {
-        buffer_truncate(&reader->unfinished, 0);
-        buffer_append(&reader->unfinished,
-                      (struct slice){piece->text.text + end, piece->text.length - end});
-    }
-    buffer_truncate(&piece->text, end);
-    return reader->unfinished.length <= MAX_LINE_LENGTH ||
-           fail(error, "a line is longer than the limit of %d MiB; is this a build log?",
-                MAX_LINE_LENGTH >> 20);
-}
 
 static void inspect(struct piece *piece)
 {
@@ -164,8 +117,9 @@ static void parse_and_echo(struct reader *reader, struct piece *piece)
 }
 
 /* All on the caller's thread. */
-static void read_piece(struct reader *reader, struct piece *piece)
+static void read_piece(struct reader *reader)
 {
+    struct piece *piece = &reader->piece;
     inspect(piece);
     reader->saw_utf16 |= piece->has_utf16;
     if (reader->options->echo) {
@@ -179,7 +133,6 @@ static void read_piece(struct reader *reader, struct piece *piece)
 struct reader *reader_create(struct batch *batch, const struct load_options *options)
 {
     struct reader *reader = allocate(1, sizeof *reader);
-    reader->decoder = (struct decoder){.sink = append_to_buffer};
     grammar_list_keywords(&reader->keywords);
     reader->batch = batch;
     reader->options = options;
@@ -210,16 +163,14 @@ static void give_up(struct reader *reader, const struct error *error)
 {
     reader->has_given_up = true;
     reader->refusal = *error;
-    reader->options->echo(reader->options->context, buffer_slice(&reader->unfinished));
-    reader->options->echo(reader->options->context, buffer_slice(&reader->decoder.held));
+    reader->options->echo(reader->options->context, buffer_slice(&reader->cutter.unfinished));
+    reader->options->echo(reader->options->context, buffer_slice(&reader->cutter.decoder.held));
 }
 
 static bool take_bytes(struct reader *reader, struct slice bytes, struct error *error)
 {
-    start_piece(reader, reader->pieces);
-    bool is_text = decoder_feed(&reader->decoder, bytes, error);
-    bool ok = end_piece(reader, reader->pieces, error) && is_text;
-    read_piece(reader, reader->pieces);
+    bool ok = cut_bytes(&reader->cutter, &reader->piece.text, bytes, error);
+    read_piece(reader);
     return ok;
 }
 
@@ -258,10 +209,9 @@ bool reader_finish(struct reader *reader, const char *name, const char *failure,
         *error = reader->refusal;
         return false;
     }
-    start_piece(reader, reader->pieces);
-    if (!decoder_finish(&reader->decoder, error))
+    if (!cut_rest(&reader->cutter, &reader->piece.text, error))
         return false;
-    read_piece(reader, reader->pieces);
+    read_piece(reader);
     if (reader->saw_utf16)
         return fail(error, MIXED_ENCODINGS);
     if (failure)
@@ -278,11 +228,9 @@ static void release_piece(struct piece *piece)
 
 void reader_destroy(struct reader *reader)
 {
-    decoder_release(&reader->decoder);
+    cutter_release(&reader->cutter);
     parser_destroy(reader->parser);
-    free(reader->unfinished.text);
-    for (size_t i = 0; i < COUNT(reader->pieces); i++)
-        release_piece(&reader->pieces[i]);
+    release_piece(&reader->piece);
     release_piece(&reader->line);
     free(reader);
 }
@@ -298,37 +246,41 @@ struct streaming {
 static bool fetch_piece(void *context, struct turn turn)
 {
     struct streaming *streaming = context;
-    struct reader *reader = streaming->reader;
-    struct piece *piece = &reader->pieces[turn.runner];
-    start_piece(reader, piece);
-    ssize_t length = decoder_read(&reader->decoder, stream_read, streaming->stream, PIECE_SIZE,
-                                  streaming->error);
-    streaming->has_failed = length < 0 || !end_piece(reader, piece, streaming->error);
+    struct piece *piece = turn.desk;
+    ssize_t length = cut_from_source(&streaming->reader->cutter, &piece->text, stream_read,
+                                     streaming->stream, streaming->error);
+    streaming->has_failed = length < 0;
     piece->ran_dry = length < SHORT_READ;
-    return length > 0 && !streaming->has_failed;
+    return length > 0;
 }
 
 static void scan_piece(void *context, struct turn turn)
 {
-    struct reader *reader = ((struct streaming *)context)->reader;
-    inspect(&reader->pieces[turn.runner]);
-    clean_and_scan(reader, &reader->pieces[turn.runner]);
+    inspect(turn.desk);
+    clean_and_scan(((const struct streaming *)context)->reader, turn.desk);
 }
 
 static void parse_piece(void *context, struct turn turn)
 {
-    struct reader *reader = ((struct streaming *)context)->reader;
-    struct piece *piece = &reader->pieces[turn.runner];
+    struct reader *reader = ((const struct streaming *)context)->reader;
+    struct piece *piece = turn.desk;
     reader->saw_utf16 |= piece->has_utf16;
     parse_all(reader, piece);
     tell_progress(reader, piece->ran_dry);
+}
+
+static void clear_desk(void *context, void *desk)
+{
+    (void)context;
+    release_piece(desk);
 }
 
 static bool read_on_threads(struct reader *reader, struct stream *stream, struct error *error)
 {
     struct streaming streaming = {reader, stream, .error = error};
     run_relay(reader->options->threads,
-              (struct relay){SIZE_MAX, 1, &streaming, fetch_piece, scan_piece, parse_piece});
+              (struct relay){SIZE_MAX, 1, &streaming, sizeof(struct piece), .fetch = fetch_piece,
+                             .work = scan_piece, .use = parse_piece, .clear_up = clear_desk});
     return !streaming.has_failed;
 }
 

@@ -1,5 +1,5 @@
 /* Reads a log into a batch. It is created, fed bytes in pieces of any size, and finished, so files,
- * pipes, commands and fuzzers share one path. */
+ * pipes, commands and fuzzers share one parser. */
 #ifndef PTXSTAT_INPUT_LOG_READER_H
 #define PTXSTAT_INPUT_LOG_READER_H
 
@@ -11,8 +11,6 @@
 #include "input/stream.h"
 
 #include <stdbool.h>
-
-enum { MAX_LINE_LENGTH = 16 << 20 };
 
 /* The loader for logs. */
 bool load_log(struct batch *batch, struct stream *stream, const struct load_options *options,

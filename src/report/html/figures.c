@@ -6,7 +6,6 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/relay.h"
-#include "base/threads.h"
 #include "gpu/arch.h"
 #include "gpu/launch.h"
 #include "gpu/placement.h"
@@ -38,7 +37,6 @@ struct sheet {
 struct figure_writer {
     struct item_list *lists;
     ARRAY(struct gpu_class) classes;
-    struct sheet *sheets[MAX_RUNNERS]; /* those of a turn; NULL until they are needed */
 };
 
 static bool is_same_class(const struct arch *one, const struct arch *other)
@@ -215,13 +213,11 @@ static const struct kernel_facts *facts_at(const struct figure_writer *writer, s
 
 static void fill_sheets(void *context, struct turn turn)
 {
-    struct figure_writer *writer = context;
-    if (!writer->sheets[turn.runner])
-        writer->sheets[turn.runner] = allocate(SHEETS_PER_TURN, sizeof(struct sheet));
+    const struct figure_writer *writer = context;
     struct buffer text = {0};
     for (size_t i = turn.first; i < turn.end; i++) {
         const struct kernel_facts *facts = facts_at(writer, i);
-        struct sheet *sheet = &writer->sheets[turn.runner][i - turn.first];
+        struct sheet *sheet = (struct sheet *)turn.desk + (i - turn.first);
         sheet->fits = fit_on_each(placement_of_facts(facts), facts->other_builds);
         fill_occupancy_sheet(&sheet->occupancy, placement_of_facts(facts));
         buffer_truncate(&sheet->topics, 0);
@@ -238,7 +234,17 @@ static void add_items(void *context, struct turn turn)
 {
     const struct figure_writer *writer = context;
     for (size_t i = turn.first; i < turn.end; i++)
-        add_item(writer, facts_at(writer, i), &writer->sheets[turn.runner][i - turn.first]);
+        add_item(writer, facts_at(writer, i), (struct sheet *)turn.desk + (i - turn.first));
+}
+
+static void release_sheets(void *context, void *desk)
+{
+    (void)context;
+    struct sheet *sheets = desk;
+    for (size_t i = 0; i < SHEETS_PER_TURN; i++) {
+        free(sheets[i].occupancy.block_curve.items);
+        free(sheets[i].topics.text);
+    }
 }
 
 uint32_t share_figures(struct item_list *lists, struct pool *copies, struct kernel_facts facts)
@@ -258,16 +264,9 @@ void add_figures(struct item_list *lists, size_t thread_count)
     struct figure_writer writer = {.lists = lists};
     find_classes(&writer);
     add_headings(&writer);
-    struct threads threads;
-    threads_allow(&threads, thread_count);
-    run_relay(&threads, (struct relay){pool_count(lists[LIST_FIGURES].keys), SHEETS_PER_TURN,
-                                       &writer, NULL, fill_sheets, add_items});
-    for (size_t runner = 0; runner < MAX_RUNNERS; runner++) {
-        for (size_t i = 0; writer.sheets[runner] && i < SHEETS_PER_TURN; i++) {
-            free(writer.sheets[runner][i].occupancy.block_curve.items);
-            free(writer.sheets[runner][i].topics.text);
-        }
-        free(writer.sheets[runner]);
-    }
+    run_relay_on(thread_count,
+                 (struct relay){pool_count(lists[LIST_FIGURES].keys), SHEETS_PER_TURN, &writer,
+                                SHEETS_PER_TURN * sizeof(struct sheet), .work = fill_sheets,
+                                .use = add_items, .clear_up = release_sheets});
     free(writer.classes.items);
 }

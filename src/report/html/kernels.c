@@ -10,7 +10,6 @@
 #include "base/relay.h"
 #include "base/rendering.h"
 #include "base/slice.h"
-#include "base/threads.h"
 #include "check/outcome.h"
 #include "model/builds.h"
 #include "model/program.h"
@@ -151,15 +150,15 @@ static void find_some_other_builds(void *context, struct turn turn)
  * a name anew, so there are only a few. */
 static void find_other_builds(struct kernel_writer *writer, const struct page_rows *rows)
 {
+    enum { MOST_TURNS = 32, LEAST_PER_TURN = 1024 };
     const struct result_list *results = &writer->report->outcome->results;
     writer->has_row = allocate(results->count, sizeof *writer->has_row);
     writer->other_builds = allocate(results->count, sizeof *writer->other_builds);
     FOR_EACH (const struct row, row, *rows)
         writer->has_row[row->build - results->items] = true;
-    struct threads threads;
-    threads_allow(&threads, report_threads(writer->report));
-    run_relay(&threads, (struct relay){results->count, MAX(results->count / MAX_RUNNERS, 1024),
-                                       writer, .work = find_some_other_builds});
+    run_relay_on(report_threads(writer->report),
+                 (struct relay){results->count, MAX(results->count / MOST_TURNS, LEAST_PER_TURN),
+                                writer, .work = find_some_other_builds});
 }
 
 /* Its GPU, or else its target. Beside GPUs, which may have a target's name, it says which it is. */

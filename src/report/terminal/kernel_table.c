@@ -7,7 +7,6 @@
 #include "base/relay.h"
 #include "base/rendering.h"
 #include "base/slice.h"
-#include "base/threads.h"
 #include "base/wording.h"
 #include "check/outcome.h"
 #include "gpu/occupancy.h"
@@ -178,8 +177,7 @@ struct table {
     const struct result_refs *kernels;
     struct short_names names;
     size_t name_width;
-    size_t widths[COLUMN_COUNT]; /* 0 hides a column */
-    struct column_sizes measured[MAX_RUNNERS];
+    struct column_sizes sizes; /* a width of 0 hides a column */
 };
 
 static bool has_content(const struct cell *cell, bool zero_counts)
@@ -189,39 +187,42 @@ static bool has_content(const struct cell *cell, bool zero_counts)
 
 static void measure_rows(void *context, struct turn turn)
 {
-    struct table *table = context;
-    struct column_sizes sizes = table->measured[turn.runner];
+    const struct table *table = context;
+    struct column_sizes *sizes = turn.desk;
     struct table_row row = {.cells[ID].width = NAME_ID_LENGTH};
     for (size_t index = turn.first; index < turn.end; index++) {
         const struct result *kernel = table->kernels->items[index];
         prefetch_results(table->kernels, index);
         fill_row(&row, kernel, table->terminal->style);
         for (size_t i = 0; i < COLUMN_COUNT; i++) {
-            sizes.widths[i] = MAX(sizes.widths[i], row.cells[i].width);
+            sizes->widths[i] = MAX(sizes->widths[i], row.cells[i].width);
             if (columns[i].hides_when_blank)
-                sizes.has_content[i] |=
+                sizes->has_content[i] |=
                     has_content(&row.cells[i], i == BLOCKS || (i == DYNAMIC && kernel->launches));
         }
     }
-    table->measured[turn.runner] = sizes;
 }
 
-static void measure_columns(struct table *table, size_t thread_count)
+static void add_sizes(void *context, void *desk)
+{
+    struct column_sizes *all = &((struct table *)context)->sizes;
+    const struct column_sizes *some = desk;
+    for (size_t i = 0; i < COLUMN_COUNT; i++) {
+        all->widths[i] = MAX(all->widths[i], some->widths[i]);
+        all->has_content[i] |= some->has_content[i];
+    }
+}
+
+static void measure_columns(struct table *table, size_t threads)
 {
     enum { ROWS_PER_TURN = 4096 };
-    struct threads threads;
-    threads_allow(&threads, thread_count);
-    run_relay(&threads,
-              (struct relay){table->kernels->count, ROWS_PER_TURN, table, .work = measure_rows});
-    for (size_t i = 0; i < COLUMN_COUNT; i++) {
-        size_t width = strlen(columns[i].heading);
-        bool is_shown = !columns[i].hides_when_blank;
-        for (size_t runner = 0; runner < MAX_RUNNERS; runner++) {
-            width = MAX(width, table->measured[runner].widths[i]);
-            is_shown |= table->measured[runner].has_content[i];
-        }
-        table->widths[i] = is_shown ? width : 0;
-    }
+    struct column_sizes *sizes = &table->sizes;
+    run_relay_on(threads, (struct relay){table->kernels->count, ROWS_PER_TURN, table, sizeof *sizes,
+                                         .work = measure_rows, .clear_up = add_sizes});
+    for (size_t i = 0; i < COLUMN_COUNT; i++)
+        sizes->widths[i] = columns[i].hides_when_blank && !sizes->has_content[i]
+                               ? 0
+                               : MAX(sizes->widths[i], strlen(columns[i].heading));
 }
 
 /* Returns the width that is left for names. */
@@ -306,9 +307,9 @@ static void append_row(struct buffer *line, const struct table *table, const str
     size_t owed = table->name_width - text_width(name);
     for (enum column_id i = 0; i < COLUMN_COUNT; i++) {
         const struct cell *cell = &row->cells[i];
-        if (table->widths[i] == 0)
+        if (table->sizes.widths[i] == 0)
             continue;
-        size_t padding = table->widths[i] - cell->width;
+        size_t padding = table->sizes.widths[i] - cell->width;
         owed += GAP + (columns[i].is_left_aligned ? 0 : padding);
         if (cell->width > 0) {
             append_spaces(line, owed);
@@ -376,14 +377,14 @@ void write_kernel_table(struct terminal *terminal, struct report *report,
     measure_columns(&table, report_threads(report));
     table.names = short_names_of(
         kernels, report,
-        drop_columns(table.widths, total, wanted_name_width(report, *kernels, total)));
+        drop_columns(table.sizes.widths, total, wanted_name_width(report, *kernels, total)));
     table.name_width = name_column_width(&table.names);
     write_headings(terminal->out, &table);
     render_in_order(
         (struct rendering){kernels->count, render_rows, &table, .target = terminal->out},
         report_threads(report));
     short_names_release(&table.names);
-    if (table.widths[BAR] > 0) {
+    if (table.sizes.widths[BAR] > 0) {
         buffer_add(&terminal->text,
                    "shared memory in bytes; bars: + system, # user, = dynamic, . free");
         flush_paragraph(terminal, PLAIN, "", 0);
