@@ -177,3 +177,13 @@ def test_limits_show_the_sizes_that_people_ask_about():
 def test_the_classic_questions_are_answered(sample, answers):
     output = " ".join(run(SAMPLES / "classic" / f"{sample}.log").stdout.split())
     assert [answer for answer in answers if answer not in output] == []
+
+
+def test_a_target_of_wide_characters_is_clipped_by_characters():
+    rows = run(log=record(arch="\U0001d54f" * 40)).stdout.splitlines()
+    assert "\U0001d54f" * 20 in rows[1].split()
+
+
+def test_the_table_shortens_a_name_whose_parameters_cannot_be_demangled():
+    rows = run(log=record("_ZN2ns4tileILi4EEEvPf??")).stdout.splitlines()
+    assert rows[1].split()[0] == "tile<4>"

@@ -135,10 +135,21 @@ static uint32_t share_origin(struct kernel_writer *writer, const struct entry *e
     return place.index;
 }
 
+static bool continues_name(const struct entry_list *entries, size_t index)
+{
+    return index > 0 && index < entries->count &&
+           entries->items[index].name == entries->items[index - 1].name;
+}
+
+/* Namesakes are surveyed together, so they belong to the turn that has the first of them. */
 static void find_some_other_builds(void *context, struct turn turn)
 {
     const struct kernel_writer *writer = context;
     const struct program *program = writer->report->outcome->plan->program;
+    while (turn.first < turn.end && continues_name(&program->entries, turn.first))
+        turn.first++;
+    while (turn.first < turn.end && continues_name(&program->entries, turn.end))
+        turn.end++;
     struct builds *builds = builds_create(program);
     for (size_t i = turn.first; i < turn.end; i++)
         if (writer->has_row[i])
@@ -146,19 +157,18 @@ static void find_some_other_builds(void *context, struct turn turn)
     builds_destroy(builds);
 }
 
-/* For each entry that has a row, in the order in which the model answers quickly. Each turn surveys
- * a name anew, so there are only a few. */
+/* For each entry that has a row, in the order in which the model answers quickly. */
 static void find_other_builds(struct kernel_writer *writer, const struct page_rows *rows)
 {
-    enum { MOST_TURNS = 32, LEAST_PER_TURN = 1024 };
+    enum { ENTRIES_PER_TURN = 2048 };
     const struct result_list *results = &writer->report->outcome->results;
     writer->has_row = allocate(results->count, sizeof *writer->has_row);
     writer->other_builds = allocate(results->count, sizeof *writer->other_builds);
     FOR_EACH (const struct row, row, *rows)
         writer->has_row[row->build - results->items] = true;
-    run_relay_on(report_threads(writer->report),
-                 (struct relay){results->count, MAX(results->count / MOST_TURNS, LEAST_PER_TURN),
-                                writer, .work = find_some_other_builds});
+    run_relay_on(
+        report_threads(writer->report),
+        (struct relay){results->count, ENTRIES_PER_TURN, writer, .work = find_some_other_builds});
 }
 
 /* Its GPU, or else its target. Beside GPUs, which may have a target's name, it says which it is. */
