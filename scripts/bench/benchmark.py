@@ -75,9 +75,9 @@ def time_logs(options: argparse.Namespace) -> None:
     works = log_works()
     commands = [command for work in works for command in (work.command, work.rival.command)]
     write_logs(100_000, text)
-    tenth = measure(commands, 5)
+    tenth = measure(commands, 15)
     write_logs(1_000_000, text)
-    whole = measure(commands, 3)
+    whole = measure(commands, 7)
     rows = []
     for title, command, rival in works:
         row = [title, rival.title]
@@ -96,7 +96,7 @@ def libraries_in(folder: Path) -> dict[str, Path]:
 
 def library_row(title: str, path: Path) -> list[str]:
     tools = ["ptxstat", "cuobjdump -res-usage", "only_unpack"]
-    ours, rival, bare = measure([f"{tool} {shlex.quote(str(path))}" for tool in tools], 3).values()
+    ours, rival, bare = measure([f"{tool} {shlex.quote(str(path))}" for tool in tools], 9).values()
     return [
         *(title, megabytes(path.stat().st_size), ours.time, ours.memory),
         *(rival.time, rival.memory, ours.speed_beside(rival), bare.time),

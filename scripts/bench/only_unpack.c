@@ -15,6 +15,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+/* So that no thread waits for memory, as one of ptxstat does. */
+enum { ANY_NUMBER_OF_THREADS = 1024 };
+
 struct work {
     ARRAY(struct fatbin_entry) entries;
     struct rooms *rooms;
@@ -46,7 +49,7 @@ int main(int argc, char **argv)
 {
     struct threads threads;
     threads_allow(&threads, 0);
-    struct work work = {.rooms = rooms_create(threads.count)};
+    struct work work = {.rooms = rooms_create(ANY_NUMBER_OF_THREADS)};
     struct contents contents;
     struct gpu_code code = {0};
     struct error error = {"usage: only_unpack LIBRARY"};

@@ -32,7 +32,7 @@ ALWAYS_INLINE void out_key(struct json_output *json, const char *key)
     at += json->needs_comma;
     if (key) {
         at[0] = '"';
-        memcpy(at + 1, key, length);
+        memcpy(at + 1, key, length + 1);
         at[length + 1] = '"';
         at[length + 2] = ':';
         at += length + strlen("\"\":");

@@ -128,7 +128,7 @@ static void list_nodes(struct pairer *pairer, const struct side *side, const str
     const struct path_node *tree = pairer->sources->tree.nodes.items;
     assert(tree || !entry->sources);
     pairer->nodes.count = 0;
-    for (size_t i = 0; i < labels_count(entry->sources); i++) {
+    for (size_t i = 0; entry->sources && i < entry->sources->count; i++) {
         uint32_t node = node_of(side->nodes, entry->sources->items[i]);
         do {
             APPEND(pairer->nodes, node);

@@ -110,10 +110,14 @@ void append_short_name(struct buffer *text, struct slice demangled)
         append_essence(text, &parts);
 }
 
-void append_short_qualified_name(struct buffer *text, struct slice name)
+void append_short_name_of(struct buffer *text, struct buffer *qualified, const struct atom *mangled)
 {
-    struct signature parts = signature_of_qualified_name(name);
-    append_essence(text, &parts);
+    if (demangle_qualified_name(qualified, mangled->text)) {
+        struct signature parts = signature_of_qualified_name(buffer_slice(qualified));
+        append_essence(text, &parts);
+    } else {
+        append_short_name(text, buffer_slice(qualified));
+    }
 }
 
 void append_clipped_name(struct buffer *text, struct slice name, size_t width)

@@ -11,8 +11,10 @@
 
 /* Appends the name without namespaces, parameters, casts and wrappers. */
 void append_short_name(struct buffer *text, struct slice demangled);
-/* The same from what demangle_qualified_name() gives. */
-void append_short_qualified_name(struct buffer *text, struct slice name);
+/* The same in less time, as it never demangles the parameters; so they may even be damaged. It
+ * replaces the text of `qualified` by the name with its namespaces. */
+void append_short_name_of(struct buffer *text, struct buffer *qualified,
+                          const struct atom *mangled);
 /* Cuts the template arguments short before it cuts the name itself. */
 void append_clipped_name(struct buffer *text, struct slice name, size_t width);
 /* Appends the signature if it fits `width`, and else a short name that does. */

@@ -34,7 +34,7 @@ struct matcher {
     pcre2_match_data *match;
     pcre2_match_context *limits;
     struct demangler demangler;
-    struct buffer short_name;
+    struct buffer short_name, qualified_name;
     struct number_text id;
     const struct atom *short_name_owner, *id_owner;
     bool has_given_up;
@@ -180,6 +180,7 @@ void matcher_destroy(struct matcher *matcher)
     pcre2_match_data_free(matcher->match);
     demangler_release(&matcher->demangler);
     free(matcher->short_name.text);
+    free(matcher->qualified_name.text);
     free(matcher);
 }
 
@@ -187,8 +188,7 @@ static struct slice short_name_of(struct matcher *matcher, const struct atom *na
 {
     if (matcher->short_name_owner != name) {
         buffer_truncate(&matcher->short_name, 0);
-        append_short_name(&matcher->short_name,
-                          without_return_type(demangle(&matcher->demangler, name)));
+        append_short_name_of(&matcher->short_name, &matcher->qualified_name, name);
         matcher->short_name_owner = name;
     }
     return buffer_slice(&matcher->short_name);

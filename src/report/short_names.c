@@ -264,7 +264,7 @@ static bool take_overloaded(void *target, size_t index, struct slice text)
     return true;
 }
 
-/* A name's text is its plain form, after a byte that says whether the whole might fit. */
+/* A name's text is its plain form, and then a byte that says whether the whole might fit. */
 static void render_plain_names(const void *source, struct portion *portion, struct buffer *text)
 {
     enum { AHEAD = 2 };
@@ -273,13 +273,8 @@ static void render_plain_names(const void *source, struct portion *portion, stru
     for (size_t i; next_item(portion, &i);) {
         __builtin_prefetch(
             shortener->names.items[MIN(i + AHEAD, shortener->names.count - 1)].mangled);
-        bool is_demangled =
-            demangle_qualified_name(&qualified, shortener->names.items[i].mangled->text);
+        append_short_name_of(text, &qualified, shortener->names.items[i].mangled);
         buffer_add_char(text, (char)(qualified.length < shortener->width));
-        if (is_demangled)
-            append_short_qualified_name(text, buffer_slice(&qualified));
-        else
-            append_short_name(text, buffer_slice(&qualified));
     }
     free(qualified.text);
 }
@@ -288,9 +283,8 @@ static bool take_plain_name(void *target, size_t index, struct slice text)
 {
     struct shortener *shortener = target;
     struct name *name = &shortener->names.items[index];
-    name->plain =
-        arena_copy(&shortener->plain_names, slice_between(text.text + 1, slice_end(text)));
-    name->may_show_whole = text.text[0] || !is_template(name->plain);
+    name->plain = arena_copy(&shortener->plain_names, (struct slice){text.text, text.length - 1});
+    name->may_show_whole = slice_end(text)[-1] || !is_template(name->plain);
     APPEND(shortener->sorted, (struct sorted_text){name->plain, .number = (uint32_t)index});
     return true;
 }

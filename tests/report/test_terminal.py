@@ -185,5 +185,6 @@ def test_a_target_of_wide_characters_is_clipped_by_characters():
 
 
 def test_the_table_shortens_a_name_whose_parameters_cannot_be_demangled():
-    rows = run(log=record("_ZN2ns4tileILi4EEEvPf??")).stdout.splitlines()
-    assert rows[1].split()[0] == "tile<4>"
+    log = record("_ZN2ns4tileILi4EEEvPf??")
+    assert run(log=log).stdout.splitlines()[1].split()[0] == "tile<4>"
+    assert report("--only", "tile<4>", log=log)["summary"]["kernels"] == 1
