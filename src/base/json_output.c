@@ -9,7 +9,7 @@
 
 static byte_block needs_escape(byte_block bytes)
 {
-    return ((bytes & -' ') == 0) | (bytes == '"') | (bytes == '\\');
+    return ((bytes >= 0) & (bytes < ' ')) | (bytes == '"') | (bytes == '\\');
 }
 
 static void append_escaped_character(struct buffer *text, char c)

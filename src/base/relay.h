@@ -1,6 +1,7 @@
 /* Runs many short turns of like size on several threads, and uses their results in order. Unlike in
- * a loop, a runner waits to use its own result before it takes another turn. So each needs room for
- * only one, and no result travels to another core's cache, which can cost more than making it. */
+ * run_loop(), each thread, or runner, waits to use its own result before it takes another turn. So
+ * each needs room for only one, and no result travels to another core's cache, which can cost more
+ * than making it. */
 #ifndef PTXSTAT_BASE_RELAY_H
 #define PTXSTAT_BASE_RELAY_H
 

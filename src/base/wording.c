@@ -53,8 +53,9 @@ void append_grouped(struct buffer *text, int64_t number)
     text->length += write_digits(text->text + text->length, number, true);
 }
 
-/* The eight digits of a number below 100,000,000, one in each byte, with the first in the lowest.
- * Each step halves all the groups at once, and divides them by multiplying. */
+/* Eight decimal digits, one in each byte, with the first in the lowest. Each step halves all the
+ * groups of digits at once. For groups this small, x * 10486 >> 20 is x / 100, and x * 103 >> 10 is
+ * x / 10; the masks keep each quotient within its group. */
 static uint64_t eight_digits(uint64_t number)
 {
     uint64_t fours = number / 10000 | number % 10000 << 32;
@@ -64,7 +65,8 @@ static uint64_t eight_digits(uint64_t number)
     return tens | (twos - 10 * tens) << 8;
 }
 
-/* A figure's count of digits cannot be guessed, so the usual path has no branch on it. */
+/* A figure's count of digits cannot be guessed, so there is no branch on it where the digits and
+ * their terminator fit in one word. */
 void append_decimal(struct buffer *text, int64_t number)
 {
     buffer_reserve(text, LONGEST_NUMBER);
@@ -75,7 +77,7 @@ void append_decimal(struct buffer *text, int64_t number)
     }
     uint64_t digits = eight_digits((uint64_t)number);
     unsigned zeros = (unsigned)__builtin_ctzll(digits | 1ULL << 56) / 8;
-    uint64_t terminated = htole64((digits | 0x3030303030303030U) >> 8 * zeros);
+    uint64_t terminated = htole64((digits | '0' * (UINT64_MAX / UINT8_MAX)) >> 8 * zeros);
     text->length += sizeof digits - zeros;
     memcpy(end, &terminated, sizeof terminated);
 }

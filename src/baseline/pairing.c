@@ -21,6 +21,7 @@
 #include <assert.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 /* How far apart the sources of a pair may be. Each allows all that the ones before it do. */
 enum reach { SAME_SOURCE, SAME_FILE_NAME, ANY_SOURCE };
@@ -54,7 +55,7 @@ static const struct pass {
 BEGIN_UNPADDED
 
 struct key {
-    uint32_t source;
+    uint32_t home; /* a source, or in the last step a name's number */
     int32_t target;
     uint16_t is_function, is_compiled_function; /* a log and a file count its spills differently */
     int32_t registers, smem, stack, spill;      /* 0 unless the pass asks for the same figures */
@@ -73,6 +74,12 @@ struct side {
     bool has_unproven_source;
 };
 
+/* A node of the path tree, with what orders it among an entry's. */
+struct listed_node {
+    uint32_t node, depth;
+    uint32_t source; /* its place among the entry's, which are sorted by their text */
+};
+
 struct pairer {
     struct side before, after;
     struct pairs *pairs;
@@ -85,7 +92,8 @@ struct pairer {
     /* The index of the name at hand. */
     struct pool *keys;
     struct chains filed; /* by a key's id: entries of the baseline */
-    ARRAY(uint32_t) nodes;
+    ARRAY(uint32_t) namesakes;
+    ARRAY(struct listed_node) nodes;
 };
 
 struct candidate {
@@ -131,7 +139,7 @@ static void list_nodes(struct pairer *pairer, const struct side *side, const str
     for (size_t i = 0; entry->sources && i < entry->sources->count; i++) {
         uint32_t node = node_of(side->nodes, entry->sources->items[i]);
         do {
-            APPEND(pairer->nodes, node);
+            APPEND(pairer->nodes, (struct listed_node){node, tree[node].depth, (uint32_t)i});
             node = tree[node].parent;
         } while (node != NO_INDEX && pairer->pass->reach > SAME_SOURCE);
     }
@@ -170,7 +178,7 @@ static bool is_open(const struct side *side, size_t index, const struct pass *pa
 
 static void file_under(struct pairer *pairer, struct key key, uint32_t source, size_t index)
 {
-    key.source = source;
+    key.home = source;
     chains_add(&pairer->filed, pool_atom(pairer->keys, &key, sizeof key)->id, index);
 }
 
@@ -202,15 +210,15 @@ static void file_entry(struct pairer *pairer, size_t index)
         (pass->same_figures || may_be_rebuilt(pairer->sources, entry)))
         file_under(pairer, key, SOME_REBUILT_SOURCE, index);
     list_nodes(pairer, &pairer->before, entry);
-    FOR_EACH (const uint32_t, node, pairer->nodes)
-        file_under(pairer, key, *node, index);
+    FOR_EACH (const struct listed_node, listed, pairer->nodes)
+        file_under(pairer, key, listed->node, index);
 }
 
 /* Keeps in `best` the nearest by figures of those filed under one source. */
 static void search_source(struct pairer *pairer, struct key key, uint32_t source,
                           size_t after_index, struct candidate *best)
 {
-    key.source = source;
+    key.home = source;
     const struct atom *known =
         pool_find(pairer->keys, (struct slice){(const char *)&key, sizeof key});
     if (!known)
@@ -229,19 +237,18 @@ static void search_source(struct pairer *pairer, struct key key, uint32_t source
             continue;
         int64_t distance = figure_distance(before, after);
         best->rivals += !before->sources || !after->sources;
-        if (distance < best->distance || (distance == best->distance && link->value < best->entry))
+        if (distance < best->distance)
             *best = (struct candidate){link->value, distance, best->rivals};
         if (distance == 0)
             return;
     }
 }
 
-static int by_depth(const void *a, const void *b, void *context)
+static int by_depth(const void *a, const void *b)
 {
-    const struct path_node *nodes = context;
-    uint32_t one = *(const uint32_t *)a, other = *(const uint32_t *)b;
-    return nodes[one].depth != nodes[other].depth ? ORDER(nodes[other].depth, nodes[one].depth)
-                                                  : ORDER(one, other);
+    const struct listed_node *one = a, *other = b;
+    return one->depth != other->depth ? ORDER(other->depth, one->depth)
+                                      : ORDER(one->source, other->source);
 }
 
 /* Pairs an entry with the one of its source that has the nearest figures. An entry with no known
@@ -274,11 +281,9 @@ static void pair_entry(struct pairer *pairer, uint32_t after)
     const struct entry *entry = &pairer->after.entries->items[after];
     struct key key = key_of(pairer, &pairer->after, after);
     list_nodes(pairer, &pairer->after, entry);
-    if (pairer->nodes.count > 1)
-        qsort_r(pairer->nodes.items, pairer->nodes.count, sizeof *pairer->nodes.items, by_depth,
-                pairer->sources->tree.nodes.items);
-    FOR_EACH (const uint32_t, node, pairer->nodes)
-        pair_under(pairer, key, *node, after);
+    SORT(pairer->nodes, by_depth);
+    FOR_EACH (const struct listed_node, listed, pairer->nodes)
+        pair_under(pairer, key, listed->node, after);
     if (!entry->sources)
         pair_under(pairer, key, SOME_PROVEN_SOURCE, after);
     else if (pairer->pass->reach == ANY_SOURCE)
@@ -313,15 +318,44 @@ static void clear_index(struct pairer *pairer)
     chains_clear(&pairer->filed);
 }
 
+/* Each entry takes the nearest partner that is left, so their order can decide a verdict, and must
+ * not be the one in which compiles happened to finish. The worst spills choose first. */
+static int by_claim(const void *a, const void *b, void *entries)
+{
+    const struct entry *one = (const struct entry *)entries + *(const uint32_t *)a,
+                       *other = (const struct entry *)entries + *(const uint32_t *)b;
+    int order = ORDER(usage_spill(other->usage), usage_spill(one->usage));
+    if (order == 0)
+        order = usage_order(one->usage, other->usage);
+    if (order == 0)
+        order = labels_order(one->sources, other->sources);
+    if (order == 0)
+        order = strcmp(one->name->text, other->name->text);
+    return order != 0 ? order : ORDER(one, other);
+}
+
+static void list_namesakes(struct pairer *pairer, const struct side *side, uint32_t name)
+{
+    pairer->namesakes.count = 0;
+    FOR_CHAIN (link, &side->by_name, name)
+        APPEND(pairer->namesakes, link->value);
+    if (pairer->namesakes.count > 1)
+        qsort_r(pairer->namesakes.items, pairer->namesakes.count, sizeof(uint32_t), by_claim,
+                side->entries->items);
+}
+
 static void pair_namesakes(struct pairer *pairer, uint32_t name)
 {
     if (!chain_first(&pairer->before.by_name, name))
         return;
     clear_index(pairer);
-    FOR_CHAIN (before, &pairer->before.by_name, name)
-        file_entry(pairer, before->value);
-    FOR_CHAIN (after, &pairer->after.by_name, name)
-        pair_entry(pairer, after->value);
+    list_namesakes(pairer, &pairer->before, name);
+    /* Of partners that are equally near, the first is taken, so the cleanest are filed first. */
+    for (size_t i = pairer->namesakes.count; i-- > 0;)
+        file_entry(pairer, pairer->namesakes.items[i]);
+    list_namesakes(pairer, &pairer->after, name);
+    FOR_EACH (const uint32_t, index, pairer->namesakes)
+        pair_entry(pairer, *index);
 }
 
 /* The two sides have their names in different orders, so the baseline's lie all over memory. */
@@ -376,14 +410,15 @@ static void prefer_cleaner_namesake(struct pairer *pairer, struct pair *pair)
 {
     struct side *side = &pairer->before;
     struct key key = key_of(pairer, side, pair->before);
-    key.source = side->same_name[pair->before];
+    key.home = side->same_name[pair->before];
     uint32_t id = pool_atom(pairer->keys, &key, sizeof key)->id, held = pair->before;
     FOR_CHAIN (link, &pairer->filed, id) {
         if (++pairer->comparisons > MAX_COMPARISONS)
             break;
         if (is_left_over(side, link->value) &&
             usage_spill(side->entries->items[link->value].usage) <
-                usage_spill(side->entries->items[held].usage))
+                usage_spill(side->entries->items[pair->before].usage) &&
+            by_claim(&link->value, &held, side->entries->items) > 0)
             held = link->value;
     }
     if (held == pair->before)
@@ -397,8 +432,7 @@ static void prefer_cleaner_namesake(struct pairer *pairer, struct pair *pair)
 }
 
 /* With no sources, a changed kernel could be any of its namesakes that is left over. Another's old
- * spills must not excuse it, so it is held to the one that spilled least. Here all
- * names share one index, with a name's number in place of a source. */
+ * spills must not excuse it, so it is held to the one that spilled least. */
 static void prefer_cleaner_namesakes(struct pairer *pairer)
 {
     static const struct pass by_name = {.likeness = SAME_NAME};
@@ -432,6 +466,7 @@ bool pair_entries(struct pairs *pairs, const struct baseline *baseline, const st
     pool_destroy(pairer.names.others);
     pool_destroy(pairer.keys);
     chains_release(&pairer.filed);
+    free(pairer.namesakes.items);
     free(pairer.nodes.items);
     return pairer.comparisons <= MAX_COMPARISONS ||
            fail(error, "too many kernels share one name and target to be paired with the baseline; "

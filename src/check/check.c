@@ -161,7 +161,8 @@ void check_program(struct outcome *outcome, const struct plan *plan,
         give_up(findings, plan->failure.text, NULL);
     if (comparison && comparison->failure.text[0] != '\0')
         give_up(findings, comparison->failure.text, NULL);
-    /* The findings about notes come first, and read their entries' results. */
+    /* The findings about notes come first, and read their entries' results. Those are started again
+     * below, which loses nothing: no finding changes a result before sum_up(). */
     FOR_EACH (const struct note, note, plan->program->notes)
         if (note->entry != NO_INDEX)
             start_result(outcome, note->entry);

@@ -90,7 +90,8 @@ enum exit_status { EXIT_PASSED = 0, EXIT_FAILED = 1, EXIT_UNUSABLE = 2 };
 
 struct summary {
     size_t kernels, errors, warnings;
-    /* The rest count kernels, for the verdict's sentence and its caveats. */
+    /* The rest count kernels, for the verdict's sentence and its caveats. A count that is added
+     * here needs a line in move_counts(). */
     size_t launched;      /* with a dynamic size of their own */
     size_t static_only;   /* that may use dynamic shared memory, with no size known */
     size_t assumed_whole; /* under a budget, in code that could be relocatable unseen */

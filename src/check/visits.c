@@ -262,7 +262,8 @@ static void visit_function(struct visitor *visitor, const struct subject *home)
     }
 }
 
-/* Of the GPUs that load it, only those of its own target count here. */
+/* Of the GPUs that load it, only those of its own target count here. With none, no copy is needed.
+ */
 static void visit_home(struct visitor *visitor, const struct subject *home)
 {
     if (home->gpus == 0) {

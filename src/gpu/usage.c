@@ -85,10 +85,12 @@ int usage_order(const struct usage *one, const struct usage *other)
 {
     const size_t numbers = offsetof(struct usage, registers);
     static_assert(offsetof(struct usage, registers) == 5 * sizeof(void *), "pointers come first");
-    if (one->target != other->target)
-        return strverscmp(atom_slice(one->target).text, atom_slice(other->target).text);
-    int order =
-        memcmp((const char *)one + numbers, (const char *)other + numbers, sizeof *one - numbers);
+    int order = one->target == other->target
+                    ? 0
+                    : strverscmp(atom_slice(one->target).text, atom_slice(other->target).text);
+    if (order == 0)
+        order = memcmp((const char *)one + numbers, (const char *)other + numbers,
+                       sizeof *one - numbers);
     if (order == 0)
         order = strcmp(one->arch->name, other->arch->name);
     if (order == 0)

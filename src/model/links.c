@@ -141,11 +141,13 @@ static int by_shelf_and_place(const void *a, const void *b)
     return order != 0 ? order : ORDER(one->compile, other->compile);
 }
 
-/* Compiles with equal figures share it, as do all that were cut off and have none. It is even. */
+/* Compiles with equal figures share it, as do all that were cut off and have none. It is even,
+ * and never ANY_FIGURES. */
 static uint64_t twin_key(struct pairer *pairer, const struct record *compile)
 {
     const struct figures *figures = compile->figures;
-    return figures ? 4 + 2 * (uint64_t)pool_atom(pairer->figures, figures, sizeof *figures)->id : 2;
+    uint64_t id = pool_atom(pairer->figures, figures, figures ? sizeof *figures : 0)->id;
+    return 2 * (id + 1);
 }
 
 /* A log and a compiled file list different figures, but agree in these two. It is odd. */

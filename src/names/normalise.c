@@ -138,8 +138,9 @@ struct number_text name_id(const char *name)
         bytes[i] = reversed(bytes[i]);
     uLong checksum = ~crc32(0, bytes, (uInt)normal.length);
     free(normal.text);
+    static const char hex_of_reversed_bits[] = "084c2a6e195d3b7f";
     struct number_text id = {{0}};
     for (size_t i = 0; i < NAME_ID_LENGTH; i++, checksum >>= 4)
-        id.text[i] = "084c2a6e195d3b7f"[checksum & 0xf];
+        id.text[i] = hex_of_reversed_bits[checksum & 0xf];
     return id;
 }

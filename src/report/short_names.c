@@ -5,6 +5,7 @@
 #include "base/memory.h"
 #include "base/pool.h"
 #include "base/printable.h"
+#include "base/relay.h"
 #include "base/rendering.h"
 #include "base/slice.h"
 #include "base/sort.h"
@@ -52,7 +53,8 @@ struct shortener {
     ARRAY(struct sorted_text) sorted; /* the plain names, numbered as the names are */
     ARRAY(size_t) family_starts;      /* among the sorted, and then their end */
     ARRAY(struct name *) overloaded;
-    struct arena plain_names, *finished_names;
+    ARRAY(struct arena) plain_names;
+    struct arena *finished_names;
 };
 
 static bool all_equal(const struct slice *slices, size_t count)
@@ -264,36 +266,44 @@ static bool take_overloaded(void *target, size_t index, struct slice text)
     return true;
 }
 
-/* A name's text is its plain form, and then a byte that says whether the whole might fit. */
-static void render_plain_names(const void *source, struct portion *portion, struct buffer *text)
+/* What one runner needs for making plain names. */
+struct simplifier {
+    struct buffer qualified, plain;
+    struct arena plain_names;
+};
+
+static void simplify_names(void *context, struct turn turn)
 {
-    enum { AHEAD = 2 };
-    const struct shortener *shortener = source;
-    struct buffer qualified = {0};
-    for (size_t i; next_item(portion, &i);) {
-        __builtin_prefetch(
-            shortener->names.items[MIN(i + AHEAD, shortener->names.count - 1)].mangled);
-        append_short_name_of(text, &qualified, shortener->names.items[i].mangled);
-        buffer_add_char(text, (char)(qualified.length < shortener->width));
+    const struct shortener *shortener = context;
+    struct simplifier *desk = turn.desk;
+    for (size_t i = turn.first; i < turn.end; i++) {
+        struct name *name = &shortener->names.items[i];
+        __builtin_prefetch(shortener->names.items[MIN(i + 2, turn.end - 1)].mangled);
+        buffer_truncate(&desk->plain, 0);
+        append_short_name_of(&desk->plain, &desk->qualified, name->mangled);
+        name->plain = arena_copy(&desk->plain_names, buffer_slice(&desk->plain));
+        name->may_show_whole =
+            desk->qualified.length < shortener->width || !is_template(name->plain);
+        shortener->sorted.items[i] = (struct sorted_text){name->plain, .number = (uint32_t)i};
     }
-    free(qualified.text);
 }
 
-static bool take_plain_name(void *target, size_t index, struct slice text)
+static void keep_plain_names(void *context, void *desk)
 {
-    struct shortener *shortener = target;
-    struct name *name = &shortener->names.items[index];
-    name->plain = arena_copy(&shortener->plain_names, (struct slice){text.text, text.length - 1});
-    name->may_show_whole = slice_end(text)[-1] || !is_template(name->plain);
-    APPEND(shortener->sorted, (struct sorted_text){name->plain, .number = (uint32_t)index});
-    return true;
+    struct simplifier *simplifier = desk;
+    APPEND(((struct shortener *)context)->plain_names, simplifier->plain_names);
+    free(simplifier->qualified.text);
+    free(simplifier->plain.text);
 }
 
 static void shorten_names(struct shortener *shortener, size_t threads)
 {
-    render_in_order((struct rendering){shortener->names.count, render_plain_names, shortener,
-                                       take_plain_name, shortener},
-                    threads);
+    enum { NAMES_PER_TURN = 256 };
+    shortener->sorted.count = shortener->names.count;
+    shortener->sorted.items = allocate(shortener->sorted.count, sizeof *shortener->sorted.items);
+    run_relay_on(threads, (struct relay){shortener->names.count, NAMES_PER_TURN, shortener,
+                                         sizeof(struct simplifier), .work = simplify_names,
+                                         .clear_up = keep_plain_names});
     sort_texts(shortener->sorted.items, shortener->sorted.count, threads);
     const struct sorted_text *sorted = shortener->sorted.items;
     for (size_t i = 0; i < shortener->sorted.count; i++)
@@ -346,7 +356,9 @@ struct short_names short_names_of(const struct result_refs *kernels, const struc
     free(shortener.sorted.items);
     free(shortener.family_starts.items);
     free(shortener.overloaded.items);
-    arena_release(&shortener.plain_names);
+    FOR_EACH (struct arena, texts, shortener.plain_names)
+        arena_release(texts);
+    free(shortener.plain_names.items);
     return names;
 }
 

@@ -31,10 +31,14 @@ static const struct row {
     {IN("old/x/k.cu") KERNEL("k", 10) IN("old/y/k.cu") KERNEL("k", 20),
      IN("new/y/k.cu") KERNEL("k", 11) IN("new/x/k.cu") KERNEL("k", 21), "20>11? 10>21? "},
     /* With no sources, the nearest figures do, as a guess while there is a choice. */
-    {KERNEL("k", 10) KERNEL("k", 40), KERNEL("k", 41) KERNEL("k", 11), "40>41? 10>11 "},
+    {KERNEL("k", 10) KERNEL("k", 40), KERNEL("k", 41) KERNEL("k", 11), "40>41 10>11? "},
     /* A kernel has moved only if its old file was compiled without it. */
     {IN("a.cu") KERNEL("k", 10), IN("a.cu") IN("b.cu") KERNEL("k", 20), "10>20? "},
     {IN("a.cu") KERNEL("k", 10), IN("b.cu") KERNEL("k", 20), "->20 "},
+    /* Of two that it may have become, the one that spills is held to it. */
+    {IN("a.cu") KERNEL("k", 32),
+     IN("a.cu") IN("b.cu") KERNEL("k", 33) IN("c.cu") COMPILED("k", "sm_86", 64, 8),
+     "->33 32>64? "},
     /* A new parameter renames a kernel. */
     {KERNEL("_Z1kPf", 10), KERNEL("_Z1kPfi", 20), "10>20? "},
     /* A kernel that starts to spill is held to the namesake that spilled least. */
@@ -89,9 +93,80 @@ TEST(thousands_of_namesakes_pair_by_source_from_another_folder)
     baseline_release(&baseline);
 }
 
+enum { UNITS = 5 };
+
+/* One file of a build, with at most one kernel. */
+struct unit {
+    int number, registers, spill;
+    const char *name; /* NULL if it has none */
+};
+
+static void draw_units(struct unit *units, uint64_t *seed)
+{
+    static const char *const names[] = {NULL, "_Z1kPf", "_Z1kPf", "_Z1kPf", "_Z1kPi"};
+    for (int i = 0; i < UNITS; i++)
+        units[i] = (struct unit){i, 32 + 16 * random_below(seed, 4), 4 * random_below(seed, 3),
+                                 names[random_below(seed, (int)COUNT(names))]};
+}
+
+static struct buffer shuffled_log(struct unit *units, bool names_sources, uint64_t *seed)
+{
+    struct buffer log = {0};
+    buffer_add(&log, names_sources ? IN("z.cu") KERNEL("other", 8) : KERNEL("other", 8));
+    for (int left = UNITS; left > 0; left--) {
+        struct unit *drawn = &units[random_below(seed, left)], unit = *drawn;
+        *drawn = units[left - 1];
+        units[left - 1] = unit;
+        if (names_sources)
+            buffer_printf(&log, IN("u%d.cu"), unit.number);
+        if (unit.name)
+            buffer_printf(&log,
+                          "ptxas info    : Compiling entry function '%s' for 'sm_86'\n"
+                          "    0 bytes stack frame, %d bytes spill stores, 0 bytes spill loads\n"
+                          "ptxas info    : Used %d registers\n",
+                          unit.name, unit.spill, unit.registers);
+    }
+    return log;
+}
+
+static struct summary summary_of(struct unit *before, struct unit *after, int sources,
+                                 uint64_t *seed)
+{
+    struct buffer old = shuffled_log(before, sources & 1, seed),
+                  new = shuffled_log(after, sources & 2, seed);
+    struct baseline baseline = {0};
+    struct pipeline pipeline = {.baseline = &baseline};
+    baseline_from_log(&baseline, buffer_slice(&old));
+    assert_true(pipeline_run(&pipeline, buffer_slice(&new)));
+    struct summary summary = pipeline.outcome.summary;
+    pipeline_release(&pipeline);
+    baseline_release(&baseline);
+    free(old.text);
+    free(new.text);
+    return summary;
+}
+
+TEST(the_order_in_which_compiles_finish_changes_no_verdict)
+{
+    size_t failures = 0;
+    for (uint64_t round = 0; round < 2000; round++) {
+        uint64_t seed = round;
+        struct unit before[UNITS], after[UNITS];
+        draw_units(before, &seed);
+        draw_units(after, &seed);
+        struct summary one = summary_of(before, after, (int)(round % 4), &seed),
+                       other = summary_of(before, after, (int)(round % 4), &seed);
+        assert_int_equal(one.errors, other.errors);
+        assert_int_equal(one.warnings, other.warnings);
+        failures += one.errors > 0;
+    }
+    assert_in_range(failures, 200, 1800);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(the_order_in_which_compiles_finish_changes_no_verdict),
         cmocka_unit_test(thousands_of_namesakes_pair_by_source_from_another_folder)};
     return RUN_ROWS(entries_find_their_partners, rows) + cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -160,18 +160,17 @@ static bool parse_field(struct lexer *lexer, struct fields *fields)
     if (label->slot == SMEM)
         fields->figures.smem_second = (int32_t)second;
     int64_t bank = UNKNOWN;
-    if (label->slot == BANK && !(lex_number(lexer, &bank) && lex_char(lexer, ']')))
+    if (label->slot == BANK &&
+        !(lex_number(lexer, &bank) && lexer->at < lexer->end && *lexer->at++ == ']'))
         return false;
     return store(fields, label->slot, bank, value);
 }
 
-/* Most lists end their line, or have only a target after them, which has no sign of a figure. */
-static bool ends_plainly(struct lexer rest)
+/* As the linker's lists do. That needs no search for a hidden figure. */
+static bool ends_with_its_target(struct lexer rest)
 {
-    enum { LONGEST_TARGET = 32 };
-    size_t length = (size_t)(rest.end - rest.at);
-    return length == 0 || (length < LONGEST_TARGET && !memchr(rest.at, 'b', length) &&
-                           !memchr(rest.at, '.', length));
+    struct slice text = slice_between(rest.at, rest.end);
+    return slice_starts_with(text, "(target: ") && text.length <= strlen("(target: sm_100a)");
 }
 
 bool parse_fields(struct lexer *lexer, struct fields *fields)
@@ -183,7 +182,8 @@ bool parse_fields(struct lexer *lexer, struct fields *fields)
         ok = parse_field(&list, fields);
     } while (ok && lex_char(&list, ','));
     lexer->at = list.at;
-    return ok && (ends_plainly(list) || !hides_a_figure(rest_of_message(list)));
+    return ok && (list.at == list.end || ends_with_its_target(list) ||
+                  !hides_a_figure(rest_of_message(list)));
 }
 
 bool parse_dump_fields(struct lexer *lexer, struct fields *fields)

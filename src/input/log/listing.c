@@ -10,11 +10,6 @@
 #include "input/log/lexer.h"
 #include "input/log/message.h"
 
-bool is_listing(enum message_kind kind)
-{
-    return kind <= MESSAGE_TIMING;
-}
-
 static bool keep_if_sound(struct listing *listing, enum listing_kind kind, bool is_sound)
 {
     listing->kind = is_sound ? kind : LISTING_NOTHING;
@@ -96,6 +91,7 @@ static void parse_used(struct listing *listing, struct message *message)
 
 bool parse_listing(struct listing *listing, struct message *message)
 {
+    listing->starts_something = message->kind == MESSAGE_MODULE || message->kind == MESSAGE_KERNEL;
     switch (message->kind) {
     case MESSAGE_MODULE:
         return parse_module(listing, message);

@@ -25,18 +25,23 @@ enum listing_kind {
 /* Each kind sets only what it needs. */
 struct listing {
     enum listing_kind kind;
-    bool is_whole;       /* of a list of used resources: it has all that such a list must */
-    struct slice target; /* of a kernel, or of what the linker lists; empty if it is not named */
+    bool starts_something; /* a run, or a kernel of ptxas */
+    bool is_whole;         /* of a list of used resources: it has all that such a list must */
+    struct slice target;   /* of a kernel, or of what the linker lists; empty if it is not named */
     union {
         struct {
             struct slice name;
-            uint32_t name_hash;
+            uint32_t name_hash; /* only where names_a_kernel() */
         };
         struct fields fields;
     };
 };
 
-bool is_listing(enum message_kind kind);
+static inline bool names_a_kernel(const struct listing *listing)
+{
+    return listing->kind == LISTING_KERNEL || listing->kind == LISTING_LINKED_PROPERTIES;
+}
+
 /* Consumes the rest of such a message. False if it is damaged, though it may still name a kernel.
  */
 bool parse_listing(struct listing *listing, struct message *message);

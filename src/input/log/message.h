@@ -30,7 +30,7 @@ enum message_kind {
     MESSAGE_DUMP_COMMON,
     MESSAGE_DUMP_FUNCTION,
     MESSAGE_DUMP_FIGURES,
-    /* A text cubin. */
+    /* A text cubin. The one that begins it comes first. */
     MESSAGE_CUBIN_TARGET,
     MESSAGE_CUBIN_CODE,
     MESSAGE_CUBIN_NAME,
@@ -55,6 +55,30 @@ enum message_kind {
     MESSAGE_OUT_OF_SMEM,
     MESSAGE_KIND_COUNT
 };
+
+/* It lists resources, as nearly every line of a large log does. */
+static inline bool is_listing(enum message_kind kind)
+{
+    return kind <= MESSAGE_TIMING;
+}
+
+/* Only the rest of its line shows whether a header starts a listing. */
+static inline bool may_be_listing(enum message_kind kind)
+{
+    return is_listing(kind) || kind == MESSAGE_HEADER;
+}
+
+/* Its words can be part of a prefix, so it counts only on a line that has no other message. */
+static inline bool is_of_the_build(enum message_kind kind)
+{
+    return kind >= MESSAGE_COMMAND;
+}
+
+/* Its words are common ones, so it counts only once a text cubin has begun. */
+static inline bool is_inside_cubin(enum message_kind kind)
+{
+    return kind > MESSAGE_CUBIN_TARGET && !is_of_the_build(kind);
+}
 
 struct message {
     enum message_kind kind;

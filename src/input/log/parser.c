@@ -35,7 +35,6 @@ struct parser {
     struct build_state build;
     struct cuobjdump cuobjdump;
     struct text_cubin cubin;
-    const struct atom *latest_kernel; /* its name, in any channel; NULL before the first */
 };
 
 struct parser *parser_create(struct batch *batch, const struct keywords *keywords)
@@ -65,7 +64,6 @@ static bool read_listing(struct parser *parser, const struct listing *listing)
         break;
     case LISTING_KERNEL:
         ptxas_kernel(&channel->ptxas, batch, listing);
-        parser->latest_kernel = channel->ptxas.latest_name;
         break;
     case LISTING_PROPERTIES:
         ptxas_properties(&channel->ptxas, batch, listing);
@@ -88,16 +86,10 @@ static bool read_listing(struct parser *parser, const struct listing *listing)
     return true;
 }
 
-/* The same for any message of the toolchain. */
+/* The same for the toolchain's other messages. */
 static bool dispatch(struct parser *parser, struct message *message)
 {
     struct batch *batch = parser->batch;
-    if (is_listing(message->kind)) {
-        struct listing listing;
-        if (!parse_listing(&listing, message))
-            damaged_line(batch, message);
-        return read_listing(parser, &listing);
-    }
     switch (message->kind) {
     case MESSAGE_DIAGNOSTIC:
         return diagnostics_toolchain(batch, message);
@@ -162,23 +154,23 @@ static void read_build_line(struct parser *parser, struct message *message)
     end_complete_job(parser, job_count);
 }
 
-static void select_channel(struct parser *parser, struct slice prefix, bool may_open)
+static void select_channel(struct parser *parser, struct slice prefix,
+                           const struct listing *listing)
 {
     if (prefix.length > 0)
-        channels_select(&parser->channels, prefix, may_open);
+        channels_select(&parser->channels, prefix, listing->starts_something);
 }
 
-/* Output of the build around the toolchain. Its words can be part of a prefix, so it counts only
- * on a line that has no other message. */
-static bool is_of_the_build(enum message_kind kind)
+/* Returns false if the text turns out to be no listing after all. Only a line's first listing has
+ * the prefix that tells its channel. */
+static bool parse_and_read_listing(struct parser *parser, struct message *message, bool is_first)
 {
-    return kind >= MESSAGE_COMMAND;
-}
-
-/* A text cubin's words are common ones, so they count only once one has begun. */
-static bool is_out_of_place(const struct parser *parser, enum message_kind kind)
-{
-    return kind > MESSAGE_CUBIN_TARGET && !is_of_the_build(kind) && parser->cubin.run == NO_INDEX;
+    struct listing listing;
+    if (!parse_listing(&listing, message))
+        damaged_line(parser->batch, message);
+    if (is_first)
+        select_channel(parser, slice_between(message->line.text, message->start), &listing);
+    return read_listing(parser, &listing);
 }
 
 /* A line can hold several messages, where a paste has joined them. */
@@ -186,24 +178,23 @@ static bool read_line(struct parser *parser, struct slice line, bool unterminate
 {
     struct message message = {.line = line, .unterminated = unterminated};
     const char *unread = line.text, *end = slice_end(line);
-    bool lists_resources = false, has_channel = false;
+    bool lists_resources = false;
+    size_t listings = 0;
     parser->build.hits.count = 0;
     for (struct keyword_hit hit = keywords_find(parser->keywords, line); hit.at;
          hit = keywords_find(parser->keywords, slice_between(MAX(unread, hit.at + 1), end))) {
-        message.rest = (struct lexer){unread, end, atom_slice(parser->latest_kernel)};
+        message.rest =
+            (struct lexer){unread, end, atom_slice(parser->channels.current->ptxas.latest_name)};
         enum message_kind kind = grammar_first_kind(hit);
-        bool matched = !is_of_the_build(kind) && !is_out_of_place(parser, kind) &&
-                       grammar_match(hit, &message);
+        bool is_out_of_place = is_inside_cubin(kind) && parser->cubin.run == NO_INDEX;
+        bool matched = !is_of_the_build(kind) && !is_out_of_place && grammar_match(hit, &message);
         if (matched)
             kind = message.kind;
-        if (matched && is_listing(kind) && !has_channel) {
-            select_channel(parser, slice_between(line.text, message.start),
-                           kind == MESSAGE_MODULE || kind == MESSAGE_KERNEL);
-            has_channel = true;
-        }
         if (is_of_the_build(kind)) {
             APPEND(parser->build.hits, hit);
-        } else if (matched && dispatch(parser, &message)) {
+        } else if (matched &&
+                   (is_listing(kind) ? parse_and_read_listing(parser, &message, listings++ == 0)
+                                     : dispatch(parser, &message))) {
             lists_resources |= is_listing(kind);
             unread = message.rest.at;
         }
@@ -215,10 +206,7 @@ static bool read_line(struct parser *parser, struct slice line, bool unterminate
 
 static bool read_scanned_listing(struct parser *parser, const struct scanned_line *line)
 {
-    enum listing_kind kind = line->listing.kind;
-    select_channel(parser, slice_between(line->start, line->listing_start),
-                   kind == LISTING_MODULE || kind == LISTING_LINKED_MODULE ||
-                       kind == LISTING_KERNEL);
+    select_channel(parser, slice_between(line->start, line->listing_start), &line->listing);
     return read_listing(parser, &line->listing);
 }
 
@@ -230,8 +218,7 @@ static void prefetch_name(const struct parser *parser, const struct scanned_text
     if (scan->lines_read + LINES_AHEAD >= scan->lines.count)
         return;
     const struct scanned_line *line = &scan->lines.items[scan->lines_read + LINES_AHEAD];
-    if (line->listing_start &&
-        (line->listing.kind == LISTING_KERNEL || line->listing.kind == LISTING_LINKED_PROPERTIES))
+    if (line->listing_start && names_a_kernel(&line->listing))
         pool_prefetch(parser->batch->names, line->listing.name_hash);
 }
 

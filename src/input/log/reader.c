@@ -67,7 +67,8 @@ static void clean_and_scan(const struct reader *reader, struct piece *piece)
 static bool parse_until(struct reader *reader, struct piece *piece, const char *until)
 {
     struct batch *batch = reader->batch;
-    batch->saw_text = batch->saw_text || slice_trimmed(piece->scan.text).length > 0;
+    batch->saw_text =
+        batch->saw_text || slice_trimmed(slice_between(piece->scan.read_until, until)).length > 0;
     return parser_read(reader->parser, &piece->scan, until);
 }
 

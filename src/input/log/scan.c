@@ -11,8 +11,8 @@
 
 #include <string.h>
 
-/* Where a name without quotes ends can depend on the latest kernel's, which a scan may not have
- * seen. It does not if the name is one word that ends its line. */
+/* Where a name without quotes ends can depend on the latest kernel of its channel. A scan knows
+ * that only from the line before. It does not matter for a word that ends its line. */
 static bool is_name_certain(const struct message *message)
 {
     struct slice name = message->captures.name, expected = message->rest.expected_name;
@@ -58,9 +58,8 @@ static enum search find_line(struct message *message, const struct keywords *key
     message->rest.at = at;
     if (hit.at > message->rest.end)
         take_line(message, (const char *)memrchr(at, '\n', (size_t)(hit.at - at)) + 1, end);
-    return grammar_first_kind(hit) <= MESSAGE_HEADER && grammar_match(hit, message)
-               ? MATCHED_LINE
-               : UNMATCHED_LINE;
+    return may_be_listing(grammar_first_kind(hit)) && grammar_match(hit, message) ? MATCHED_LINE
+                                                                                  : UNMATCHED_LINE;
 }
 
 /* It is filled in place, as most of it stays unset. */
@@ -87,12 +86,10 @@ void scan_lines(struct scanned_text *scan, const struct keywords *keywords, stru
         line->start = message.line.text;
         line->listing_start = is_parsed ? message.start : NULL;
         line->end = message.rest.end;
-        /* The parser expects the latest kernel's name, after it has been made printable. */
-        if (is_parsed && line->listing.kind == LISTING_KERNEL &&
-            is_printable_ascii(line->listing.name))
-            message.rest.expected_name = line->listing.name;
-        else if (!is_parsed || line->listing.kind == LISTING_KERNEL)
-            message.rest.expected_name.length = 0;
+        /* After a kernel's line the parser expects its name, made printable. */
+        bool is_expected = is_parsed && line->listing.kind == LISTING_KERNEL &&
+                           is_printable_ascii(line->listing.name);
+        message.rest.expected_name = is_expected ? line->listing.name : slice_of("");
         at = line->end + !message.unterminated;
     }
 }
