@@ -44,7 +44,9 @@ def test_a_report_is_the_same_for_any_number_of_threads(call):
     run("--report", "json=before.json", log=build())
     Path("build.log").write_text(build(growth=4))
     results = [run("build.log", *CALLS[call], "--jobs", jobs) for jobs in (1, 2, 7)]
-    outputs = {(each.returncode, re.sub("--jobs .", "", each.stdout), each.stderr) for each in results}
+    outputs = {
+        (each.returncode, re.sub("--jobs .", "", each.stdout), each.stderr) for each in results
+    }
     assert len(outputs) == 1
     assert results[0].returncode == 1 and results[0].stdout.count("tile") > KERNELS / 2
 
@@ -63,7 +65,9 @@ def linked_build():
 @pytest.mark.parametrize("jobs", [1, 7])
 def test_each_of_many_kernels_gets_its_own_link(jobs):
     kernels = report("--jobs", jobs, log=linked_build())["kernels"]
-    sizes = {kernel["name"]: kernel["smem"]["user"] for kernel in kernels if "dropped" not in kernel}
+    sizes = {
+        kernel["name"]: kernel["smem"]["user"] for kernel in kernels if "dropped" not in kernel
+    }
     assert sizes == {name(i): 2 * i for i in range(KERNELS - 1)} and len(kernels) == KERNELS
 
 
