@@ -42,8 +42,7 @@ static inline bool names_a_kernel(const struct listing *listing)
     return listing->kind == LISTING_KERNEL || listing->kind == LISTING_LINKED_PROPERTIES;
 }
 
-/* Consumes the rest of such a message. False if it is damaged, though it may still name a kernel.
- */
+/* Consumes the rest of the message. False if it is damaged, though it may still name a kernel. */
 bool parse_listing(struct listing *listing, struct message *message);
 
 #endif
