@@ -1,5 +1,5 @@
-/* Unpacks a library's machine code on every core, and reads none of it. That is the least that any
- * reader must do, so the benchmark holds ptxstat against it.
+/* Unpacks a library's machine code on every core, and reads none of it. That is the least that a
+ * reader of whole cubins must do, so the benchmark holds ptxstat against it.
  *
  * usage: only_unpack LIBRARY */
 #include "base/error.h"
