@@ -29,6 +29,17 @@ const char *arena_copy(struct arena *arena, struct slice text)
     return copy;
 }
 
+void arena_adopt(struct arena *arena, struct arena other)
+{
+    FOR_EACH (char *, chunk, other.chunks)
+        APPEND(arena->chunks, *chunk);
+    if (other.chunks.count > 0) {
+        arena->chunk_size = other.chunk_size;
+        arena->chunk_used = other.chunk_used;
+    }
+    free(other.chunks.items);
+}
+
 void arena_clear(struct arena *arena)
 {
     for (; arena->chunks.count > 1; arena->chunks.count--) {

@@ -17,6 +17,8 @@ struct arena {
 void *arena_take(struct arena *arena, size_t size);
 /* With a zero byte after it. */
 const char *arena_copy(struct arena *arena, struct slice text);
+/* Takes over all of the other, which needs no release then. */
+void arena_adopt(struct arena *arena, struct arena other);
 /* Takes all pieces back, and keeps some memory for new ones. */
 void arena_clear(struct arena *arena);
 void arena_release(struct arena *arena);

@@ -20,7 +20,7 @@ cJSON *json_array(void)
     return allocated(cJSON_CreateArray());
 }
 
-cJSON *json_null(void)
+static cJSON *json_null(void)
 {
     return allocated(cJSON_CreateNull());
 }
@@ -38,12 +38,7 @@ cJSON *json_integer(int64_t number)
 
 cJSON *json_figure(int64_t number)
 {
-    return json_integer_unless(number, UNKNOWN);
-}
-
-cJSON *json_integer_unless(int64_t number, int64_t absent)
-{
-    return number == absent ? json_null() : json_integer(number);
+    return number == UNKNOWN ? json_null() : json_integer(number);
 }
 
 cJSON *json_bool(bool value)

@@ -16,10 +16,7 @@ cJSON *json_string(const char *text);
 cJSON *json_integer(int64_t number);
 /* null for UNKNOWN. */
 cJSON *json_figure(int64_t number);
-/* null if the number is the one that stands for its absence. */
-cJSON *json_integer_unless(int64_t number, int64_t absent);
 cJSON *json_bool(bool value);
-cJSON *json_null(void);
 
 /* Both return the value. */
 cJSON *json_put(cJSON *object, const char *key, cJSON *value);

@@ -376,9 +376,11 @@ static void explain_fit(struct buffer *text, const struct kernel_facts *facts)
         [ANSWER_OTHER_BUILD] = "see its other builds for ",
         [ANSWER_OTHER_LAUNCH] = "this launch is not for ",
     };
+    if (facts->usage->smem_user == UNKNOWN)
+        return;
     struct fit_answers answers = fit_on_each(placement_of_facts(facts), facts->other_builds);
     for (enum fit_answer answer = 0; answer < ANSWER_COUNT; answer++)
-        if (leads[answer] && answers.archs[answer] && facts->usage->smem_user != UNKNOWN)
+        if (leads[answer] && answers.archs[answer])
             list_archs(text, answers.archs[answer], leads[answer]);
 }
 

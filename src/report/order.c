@@ -22,9 +22,9 @@ struct ordering {
     const struct outcome *outcome;
     /* The normal form of each name, numbered as the names stand in the program. */
     ARRAY(struct sorted_text) names;
-    ARRAY(uint32_t) starts; /* by that number: its first result; and then the end of the last */
-    ARRAY(struct arena) normal_names; /* those that are no name as it stands */
-    const struct result **by_name;    /* with the results of each name in order */
+    ARRAY(uint32_t) starts;    /* by that number: its first result; and then the end of the last */
+    struct arena normal_names; /* those that are no name as it stands */
+    const struct result **by_name; /* with the results of each name in order */
 };
 
 static int by_target_source_and_figures(const void *a, const void *b)
@@ -45,10 +45,9 @@ static int by_target_source_and_figures(const void *a, const void *b)
 
 static void list_names(struct ordering *ordering)
 {
-    const struct entry_list *entries = &ordering->outcome->plan->program->entries;
-    for (uint32_t i = 0; i < entries->count; i++) {
-        if (i > 0 && entries->items[i].name == entries->items[i - 1].name)
-            continue;
+    const struct program *program = ordering->outcome->plan->program;
+    const struct entry_list *entries = &program->entries;
+    for (uint32_t i = 0; i < entries->count; i += (uint32_t)namesakes_of(program, i).count) {
         APPEND(ordering->names, (struct sorted_text){entries->items[i].name->text,
                                                      .number = (uint32_t)ordering->starts.count});
         APPEND(ordering->starts, i);
@@ -93,7 +92,7 @@ static void prepare_names(void *context, struct turn turn)
 
 static void keep_normal_names(void *context, void *desk)
 {
-    APPEND(((struct ordering *)context)->normal_names, *(struct arena *)desk);
+    arena_adopt(&((struct ordering *)context)->normal_names, *(struct arena *)desk);
 }
 
 static const struct result **join_in_order(const struct ordering *ordering)
@@ -124,9 +123,7 @@ const struct result **results_in_order(const struct outcome *outcome)
     sort_texts(ordering.names.items, ordering.names.count, threads);
     const struct result **ordered = join_in_order(&ordering);
 
-    FOR_EACH (struct arena, copies, ordering.normal_names)
-        arena_release(copies);
-    free(ordering.normal_names.items);
+    arena_release(&ordering.normal_names);
     free(ordering.names.items);
     free(ordering.starts.items);
     free(ordering.by_name);

@@ -53,7 +53,7 @@ struct shortener {
     ARRAY(struct sorted_text) sorted; /* the plain names, numbered as the names are */
     ARRAY(size_t) family_starts;      /* among the sorted, and then their end */
     ARRAY(struct name *) overloaded;
-    ARRAY(struct arena) plain_names;
+    struct arena plain_names;
     struct arena *finished_names;
 };
 
@@ -291,7 +291,7 @@ static void simplify_names(void *context, struct turn turn)
 static void keep_plain_names(void *context, void *desk)
 {
     struct simplifier *simplifier = desk;
-    APPEND(((struct shortener *)context)->plain_names, simplifier->plain_names);
+    arena_adopt(&((struct shortener *)context)->plain_names, simplifier->plain_names);
     free(simplifier->qualified.text);
     free(simplifier->plain.text);
 }
@@ -356,9 +356,7 @@ struct short_names short_names_of(const struct result_refs *kernels, const struc
     free(shortener.sorted.items);
     free(shortener.family_starts.items);
     free(shortener.overloaded.items);
-    FOR_EACH (struct arena, texts, shortener.plain_names)
-        arena_release(texts);
-    free(shortener.plain_names.items);
+    arena_release(&shortener.plain_names);
     return names;
 }
 

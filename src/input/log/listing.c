@@ -3,6 +3,7 @@
 #include "base/figure.h"
 #include "base/hash.h"
 #include "base/memory.h"
+#include "base/pool.h"
 #include "base/slice.h"
 #include "input/batch.h"
 #include "input/log/fields.h"
@@ -109,4 +110,18 @@ bool parse_listing(struct listing *listing, struct message *message)
         listing->kind = LISTING_NOTHING;
         return true;
     }
+}
+
+const struct atom *keep_listed_target(struct batch *batch, const struct listing *listing,
+                                      const struct run *latest)
+{
+    return latest && atom_equals(latest->target, listing->target)
+               ? latest->target
+               : batch_keep_label(batch, listing->target);
+}
+
+const struct figures *keep_listed_figures(struct batch *batch, const struct listing *listing)
+{
+    const struct fields *fields = &listing->fields;
+    return listing->is_whole ? batch_keep_figures(batch, fields->figures, &fields->banks) : NULL;
 }

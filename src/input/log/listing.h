@@ -3,7 +3,9 @@
 #ifndef PTXSTAT_INPUT_LOG_LISTING_H
 #define PTXSTAT_INPUT_LOG_LISTING_H
 
+#include "base/pool.h"
 #include "base/slice.h"
+#include "input/batch.h"
 #include "input/log/fields.h"
 #include "input/log/message.h"
 
@@ -44,5 +46,13 @@ static inline bool names_a_kernel(const struct listing *listing)
 
 /* Consumes the rest of the message. False if it is damaged, though it may still name a kernel. */
 bool parse_listing(struct listing *listing, struct message *message);
+
+/* These copy a listing's parts into the batch, so they are for the parser's thread. */
+
+/* NULL if it names none. The latest run, which may be NULL, nearly always has that target. */
+const struct atom *keep_listed_target(struct batch *batch, const struct listing *listing,
+                                      const struct run *latest);
+/* NULL if the list is not whole. */
+const struct figures *keep_listed_figures(struct batch *batch, const struct listing *listing);
 
 #endif

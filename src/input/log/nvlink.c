@@ -31,13 +31,12 @@ void nvlink_module(struct nvlink *nvlink, struct batch *batch, const struct list
 }
 
 static void open_kernel(struct nvlink *nvlink, struct batch *batch, const struct atom *name,
-                        struct slice target)
+                        const struct listing *listing)
 {
     const struct run *run = nvlink->run == NO_INDEX ? NULL : &batch->runs.items[nvlink->run];
-    const struct atom *kept =
-        run && atom_equals(run->target, target) ? run->target : batch_keep_label(batch, target);
-    if (!run || run->target != kept)
-        start_run(nvlink, batch, kept);
+    const struct atom *target = keep_listed_target(batch, listing, run);
+    if (!run || run->target != target)
+        start_run(nvlink, batch, target);
     tangle_add_kernel(&nvlink->tangle, batch_add_record(batch, nvlink->run, name));
     batch->kernel_count++;
 }
@@ -45,7 +44,7 @@ static void open_kernel(struct nvlink *nvlink, struct batch *batch, const struct
 void nvlink_properties(struct nvlink *nvlink, struct batch *batch, const struct listing *listing)
 {
     open_kernel(nvlink, batch, pool_hashed_text(batch->names, listing->name, listing->name_hash),
-                listing->target);
+                listing);
 }
 
 bool nvlink_used(struct nvlink *nvlink, struct batch *batch, const struct listing *listing)
@@ -54,11 +53,8 @@ bool nvlink_used(struct nvlink *nvlink, struct batch *batch, const struct listin
     if (tangle->waiting == 0 && listing->fields.figures.stack == UNKNOWN)
         return false; /* Other programs print "info: used ..." too. */
     if (tangle->waiting == 0)
-        open_kernel(nvlink, batch, pool_text(batch->names, slice_of("")), listing->target);
-    tangle_add_figures(
-        tangle, listing->is_whole
-                    ? batch_keep_figures(batch, listing->fields.figures, &listing->fields.banks)
-                    : NULL);
+        open_kernel(nvlink, batch, pool_text(batch->names, slice_of("")), listing);
+    tangle_add_figures(tangle, keep_listed_figures(batch, listing));
     if (tangle->waiting == 0)
         untangle(tangle, batch);
     return true;

@@ -68,15 +68,10 @@ void ptxas_module(struct ptxas *ptxas, struct batch *batch, const struct listing
     ptxas->function_count = 0;
 }
 
-static const struct atom *keep_target(struct ptxas *ptxas, struct batch *batch, struct slice text)
-{
-    const struct run *run = current_run(ptxas, batch);
-    return run && atom_equals(run->target, text) ? run->target : batch_keep_label(batch, text);
-}
-
 void ptxas_kernel(struct ptxas *ptxas, struct batch *batch, const struct listing *listing)
 {
-    uint32_t run = run_for_kernel(ptxas, batch, keep_target(ptxas, batch, listing->target));
+    const struct atom *target = keep_listed_target(batch, listing, current_run(ptxas, batch));
+    uint32_t run = run_for_kernel(ptxas, batch, target);
     if (ptxas->open.kernels.count > 0) {
         batch->runs.items[run].tangled = true;
         batch->runs.items[record_at(batch, LAST(ptxas->open.kernels).record)->run].tangled = true;
@@ -141,10 +136,7 @@ void ptxas_used(struct ptxas *ptxas, struct batch *batch, const struct listing *
     if (ptxas->open.kernels.count == 0)
         open_unannounced_kernel(ptxas, batch);
     ptxas->function_count = 0;
-    if (open_kernels_add_figures(
-            &ptxas->open, listing->is_whole ? batch_keep_figures(batch, listing->fields.figures,
-                                                                 &listing->fields.banks)
-                                            : NULL))
+    if (open_kernels_add_figures(&ptxas->open, keep_listed_figures(batch, listing)))
         close_kernels(ptxas, batch);
 }
 
